@@ -5,9 +5,11 @@ from functools import partial
 import numpy as np
 import pytest
 from gatewood import GRU, LSTM, RNN, Cell
+from gatewood.cell_tools import replaying
 from gatewood.datasets import load_framework_record
 from gatewood.recurrent import Adam, Network, cross_entropy, sigmoid
 from gatewood.recurrent.functions import squared_error
+from gatewood.recurrent.unroll import stacked, unroll_from
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import softmax
@@ -77,6 +79,37 @@ def test_relatives_equal_pytorch(kind, order, dtype, atol):
     close(trace.h, torch["h"], atol)
     for theirs, prefix in zip(TORCH, ["W_x", "W_h", "b_"], strict=False):
         close(np.concatenate([grads[prefix + b] for b in order]), torch[f"grad.{theirs}"], atol)
+
+
+@pytest.mark.parametrize("kind", BUILT_IN)
+@given(shape=st.tuples(*[st.integers(1, 5)] * 4), cached=st.sampled_from([0, replaying.CACHED]))
+def test_replaying_a_step_gives_what_the_plain_loops_give(kind, shape, cached):
+    batch, n_steps, d, n = shape
+    random, cell = np.random.default_rng(shape), kind(d, n, dtype=float)
+    cell.params = {name: random.normal(size=W.shape) for name, W in cell.params.items()}
+    X, dh = random.normal(size=(batch, n_steps, d)), random.normal(size=(batch, n_steps, n))
+    start = {name: random.normal(size=(batch, n)) for name in cell.state_names}
+    h0 = tuple(start.values()) if len(start) > 1 else start["h"]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(replaying, "CACHED", cached)
+        trace = cell.forward(X, h0)
+        grads = cell.backward(trace, dh)
+    plain = stacked(unroll_from(start, cell.step, X.swapaxes(0, 1), cell.params))
+    assert trace.names == tuple(plain)
+    for name, values in plain.items():
+        close(trace[name], values.swapaxes(0, 1), 1e-12)
+    trace.clamp = {"h": {}}  # it holds no unit, but a clamped trace goes through unroll_back
+    for name, gradient in cell.backward(trace, dh).items():
+        close(grads[name], gradient, 1e-10)
+
+
+def test_changing_a_trace_or_running_again_changes_no_gradient():
+    gru = GRU(2, 4, random_state=0)
+    expected, trace = gru.backward(gru.forward(X), dh), gru.forward(X)
+    trace.h[:], trace.z[:] = 0, 0
+    gru.forward(-X)
+    for name, gradient in gru.backward(trace, dh).items():
+        close(gradient, expected[name], 0)
 
 
 def test_reset_before_gradients_equal_autograd():

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from gatewood.arrays import Array
-from gatewood.recurrent.unroll import Named, Trace
+from gatewood.recurrent.unroll import Named, Trace, stacked, unroll_back
 
 Clamp = Mapping[str, Mapping[int, Any]]  # a value's name -> unit -> the number that it is held at
 
@@ -71,17 +71,18 @@ def _pinned_afterwards(step: Callable, held: Named, x: Array, h: Any, p: Named) 
     return values
 
 
-def clamped_step_back(cell: Any, trace: Trace) -> Callable:
-    """A built-in cell's backward step, in which no gradient passes through a held unit."""
+def clamped_back(cell: Any, trace: Trace, dh: Array, old: Named) -> tuple:
+    """A built-in cell's backward loop, in which no gradient passes through a held unit."""
     free = {name: np.ones(cell.hidden_size, cell.dtype) for name in trace.names}
     for name, units in trace.clamp.items():
         free[name][list(units)] = 0
     # A gate's sum has the gate's letter, and the last sum is the candidate's.
     sums = {k: free[k] for k in cell.blocks[:-1]} | {cell.blocks[-1]: free.get("candidate", 1)}
-    arriving, leaving = free["h"], np.ones_like(free["h"])
+    arriving, leaving, states = free["h"], np.ones_like(free["h"]), list(old["h"])
     if "c" in free:  # the LSTM's old c, and every sum but o's, act only through the new c
         sums = {k: mask if k == "o" else mask * free["c"] for k, mask in sums.items()}
         arriving, leaving = np.array([[arriving], [leaving]]), np.array([[leaving], [free["c"]]])
+        states, dh = list(zip(*old.values(), strict=True)), np.stack([dh, 0 * dh], axis=1)
     rows = {f"W_h{k}": mask for k, mask in sums.items()} | {"b_hh": sums[cell.blocks[-1]]}
     p = {name: (W.T * rows.get(name, 1)).T.astype(cell.dtype) for name, W in cell.params.items()}
 
@@ -89,4 +90,6 @@ def clamped_step_back(cell: Any, trace: Trace) -> Callable:
         d_old, d_sums = cell.step_back(d_new * arriving, h, values, p)
         return d_old * leaving, {k: d_sums[k] * sums[k] for k in sums}
 
-    return step_back
+    steps = [{name: values[t] for name, values in trace.values.items()} for t in range(len(dh))]
+    d_start, d_sums = unroll_back(step_back, dh, states, steps, p)
+    return d_start if "c" in free else [d_start], stacked(d_sums)

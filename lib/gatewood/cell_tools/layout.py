@@ -17,6 +17,7 @@ def laid_out(cell: Any, batch: int) -> dict[str, Array]:
     Steps multiply by W.T, so W is stored column by column. A built-in cell's biases get a row
     for each sequence, because adding arrays of one shape is quicker than broadcasting.
     """
-    p = {name: np.asarray(W, cell.dtype, order="F") for name, W in cell.params.items()}
+    dtype = cell.dtype
+    p = {name: np.asarray(W, dtype, order="F") for name, W in cell.params.items()}
     biases = [f"b_{k}" for k in cell.blocks] if cell.step_back else []
     return p | {name: p[name][None].repeat(batch, axis=0) for name in biases}

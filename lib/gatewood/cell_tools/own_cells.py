@@ -9,7 +9,7 @@ from weakref import WeakSet
 import numpy as np
 
 from gatewood.arrays import Array
-from gatewood.recurrent.unroll import Named, Trace, all_steps, unroll_from
+from gatewood.recurrent.unroll import Named, Trace, stacked, unroll_from
 
 _verified: WeakSet = WeakSet()  # the cells whose gradients have been checked
 
@@ -93,7 +93,7 @@ def _verify(cell: Any) -> None:
     for name, W in p.items():
         nudge = 1e-7 * random.normal(size=W.shape)
         above, below = (
-            np.vdot(dh, all_steps(unroll_from(start, cell.step, X, p | {name: near}), "h"))
+            np.vdot(dh, stacked(unroll_from(start, cell.step, X, p | {name: near}))["h"])
             for near in (W + nudge, W - nudge)
         )
         if not np.isclose(np.vdot(grads[name], nudge), (above - below) / 2, rtol=0.01, atol=1e-11):

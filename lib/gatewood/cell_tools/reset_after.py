@@ -18,10 +18,9 @@ def reset_after_step(x: Array, h: Array, p: Named) -> Named:
 def reset_after_step_back(d_new: Array, h: Array, values: Named, p: Named) -> tuple[Array, Named]:
     """From the new state's gradient: that of the old state h, and those of the three sums."""
     r, z, candidate = values["r"], values["z"], values["candidate"]
-    direct = d_new * (1 - z)
-    d_sum_z = direct * z * (candidate - h)
-    d_sum_h = d_new * z * (1 - candidate**2)
+    d_sum_z = d_new * ((candidate - h) * z * (1 - z))
+    d_sum_h = d_new * (z * (1 - candidate**2))
     d_past = d_sum_h * r  # the gradient of W_hh·h + b_hh
-    d_sum_r = d_past * (h @ p["W_hh"].T + p["b_hh"]) * (1 - r)
-    d_h = direct + d_past @ p["W_hh"] + d_sum_z @ p["W_hz"] + d_sum_r @ p["W_hr"]
+    d_sum_r = d_past * ((h @ p["W_hh"].T + p["b_hh"]) * (1 - r))
+    d_h = d_new * (1 - z) + d_past @ p["W_hh"] + d_sum_z @ p["W_hz"] + d_sum_r @ p["W_hr"]
     return d_h, {"r": d_sum_r, "z": d_sum_z, "h": d_sum_h}

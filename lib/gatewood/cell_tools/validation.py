@@ -15,11 +15,12 @@ def check_inputs(cell: Any, X: Any, h0: Any, lengths: Any) -> tuple:
         )
     (batch, n_steps, _), X = X.shape, X.swapaxes(0, 1).copy()
     ends = np.full(batch, n_steps) if lengths is None else np.asarray(lengths)
-    if ends.shape != (batch,) or ((ends < 0) | (ends > n_steps) | (ends % 1 != 0)).any():
-        raise ValueError(f"lengths must be {batch} whole numbers, each from 0 to {n_steps}.")
-    X[np.arange(n_steps)[:, None] >= ends] = 0
+    if lengths is not None:
+        if ends.shape != (batch,) or ((ends < 0) | (ends > n_steps) | (ends % 1 != 0)).any():
+            raise ValueError(f"lengths must be {batch} whole numbers, each from 0 to {n_steps}.")
+        X[np.arange(n_steps)[:, None] >= ends] = 0
 
-    start = np.zeros((len(cell.state_names), batch, cell.hidden_size), cell.dtype)
+    start = np.zeros((len(cell.state_names), batch, cell.hidden_size), X.dtype)
     parts = h0 if isinstance(h0, tuple) and len(start) > 1 else [] if h0 is None else [h0]
     for i, part in enumerate(parts):
         if np.shape(part) not in (start.shape[1:], start.shape[2:]):

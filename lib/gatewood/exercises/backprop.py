@@ -148,7 +148,7 @@ tutor = Tutor(
                 'The gradient of r ⊙ h is `d_sum_h @ p["W_hh"]`. It is used twice: for r, and for h.',
             ],
             {
-                "δh lacks the direct path, δh′ ⊙ (1 − z).": ("d_h = direct + ", "d_h = "),
+                "δh lacks the direct path, δh′ ⊙ (1 − z).": ("d_new * (1 - z) + ", ""),
                 "δh lacks the path through the candidate, δ(r ⊙ h) ⊙ r.": (" + d_reset_h * r", ""),
                 "On its way from the candidate to h, the gradient is multiplied by r.": (
                     "d_reset_h * r",
@@ -164,9 +164,9 @@ tutor = Tutor(
                     "(candidate - h)",
                     "(h - candidate)",
                 ),
-                "δa_z lacks the slope of σ, which is z ⊙ (1 − z).": ("direct * z *", "d_new *"),
+                "δa_z lacks the slope of σ, which is z ⊙ (1 − z).": (" * z * (1 - z)", ""),
                 "δa_r lacks the slope of σ, which is r ⊙ (1 − r).": (" * r * (1 - r)", ""),
-                "r was multiplied by h, so δr is δ(r ⊙ h) ⊙ h.": ("d_reset_h * h", "d_reset_h"),
+                "r was multiplied by h, so δr is δ(r ⊙ h) ⊙ h.": ("(h * r", "(r"),
                 "δa_h lacks the slope of tanh, which is 1 − h̃².": (" * (1 - candidate**2)", ""),
                 "The candidate has already passed through tanh, so its slope is simply 1 − h̃².": (
                     "candidate**2",

@@ -8,7 +8,7 @@ import numpy as np
 from gatewood import cell_tools
 from gatewood.arrays import Array
 from gatewood.checks import check_count
-from gatewood.recurrent.unroll import Named, Trace, all_steps, unroll_back, unroll_from
+from gatewood.recurrent.unroll import Named, Trace, stacked, unroll_from
 
 
 class Cell:
@@ -73,12 +73,15 @@ class Cell:
         ``clamp`` holds units of any value fixed: ``{"z": {3: 0.0}}`` shuts unit 3's z.
         """
         X, start, lengths = cell_tools.check_inputs(self, X, h0, lengths)
-        h, p, step = itemgetter(*start)(start), cell_tools.laid_out(self, len(lengths)), self.step
+        p, step = cell_tools.laid_out(self, len(lengths)), self.step
+        if self.step_back and not clamp:  # the same numbers as unroll's, sooner
+            return Trace(X, start, cell_tools.replay(start, step, X, p), lengths, clamp)
+        h = itemgetter(*start)(start)
         if self.step_back is None:
             cell_tools.check_step(self, X[0], h, p)
         if clamp:
             step = cell_tools.clamped_step(step, X[0], h, p, clamp)
-        return Trace(X, start, unroll_from(start, step, X, p), lengths, clamp)
+        return Trace(X, start, stacked(unroll_from(start, step, X, p)), lengths, clamp)
 
     def backward(self, trace: Trace, dh: Any, *, inputs: bool = True) -> Named:
         """Backpropagation through time, from ``dh``, the loss's gradient for ``trace.h``.
@@ -86,8 +89,8 @@ class Cell:
         Returns the gradients under the parameters' names, with ``"X"`` and ``"h0"`` (an LSTM adds
         ``"c0"``). ``inputs=False`` saves the work of ``"X"``.
         """
-        d_start, dh = trace.gradient_by_step(np.asarray(dh, self.dtype))
-        p = {name: np.asarray(W, self.dtype) for name, W in self.params.items()}
+        d_start, dh = trace.gradient_by_step(np.asarray(dh, dtype := self.dtype))
+        p = {name: np.asarray(W, dtype) for name, W in self.params.items()}
         if self.step_back is None:
             grads = cell_tools.autograd_gradients(self, trace, dh, p, inputs)
         else:
@@ -95,24 +98,23 @@ class Cell:
         return grads | {"h0": grads["h0"] + d_start}
 
     def _derived_gradients(self, trace: Trace, dh: Array, p: Named, inputs: bool) -> Named:
-        before = [trace.start, *trace.steps[:-1]]
-        old = list(map(itemgetter(*self.state_names), before))
-        if len(self.state_names) > 1:  # the loss sees only h, the first part of the state
-            dh = np.stack([dh] + [0 * dh] * (len(self.state_names) - 1), axis=1)
-        step_back = cell_tools.clamped_step_back(self, trace) if trace.clamp else self.step_back
-        d_start, d_sums = unroll_back(step_back, dh, old, trace.steps, p)
+        old = {k: np.concatenate([h[None], trace.values[k][:-1]]) for k, h in trace.start.items()}
+        if trace.clamp:
+            d_start, d_sums = cell_tools.clamped_back(self, trace, dh, old)
+        else:
+            d_start, d_sums = cell_tools.replay_back(self.step_back, dh, old, trace.values, p)
 
         # Every step used the same weights, so one product adds up the gradients of them all.
-        d, x = {k: all_steps(d_sums, k) for k in self.blocks}, trace.X.reshape(-1, self.input_size)
-        grads = self.recurrent_gradients(d, all_steps(before, "h"), trace.steps)
+        x, h = trace.X.reshape(-1, self.input_size), old["h"].reshape(-1, self.hidden_size)
+        d, ones = {k: d_sums[k].reshape(h.shape) for k in self.blocks}, np.ones(len(x), x.dtype)
+        grads = self.recurrent_gradients(d, h, trace.values)
         for k in self.blocks:
-            grads[f"W_x{k}"], grads[f"b_{k}"] = d[k].T @ x, np.ones_like(x[:, 0]) @ d[k]
+            grads[f"W_x{k}"], grads[f"b_{k}"] = d[k].T @ x, ones @ d[k]
         if inputs:
             d_x = sum(d[k] @ p[f"W_x{k}"] for k in self.blocks)
             grads["X"] = np.reshape(d_x, trace.X.shape).swapaxes(0, 1)
-        parts = d_start if len(self.state_names) > 1 else [d_start]
-        return grads | {f"{name}0": d for name, d in zip(self.state_names, parts, strict=True)}
+        return grads | {f"{name}0": d for name, d in zip(self.state_names, d_start, strict=True)}
 
-    def recurrent_gradients(self, d: Named, h: Array, steps: list[Named]) -> Named:
+    def recurrent_gradients(self, d: Named, h: Array, values: Named) -> Named:
         """The gradient of each W_hk, from its sums' gradients and the old states h."""
         return {f"W_h{k}": d[k].T @ h for k in self.blocks}

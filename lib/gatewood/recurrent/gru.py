@@ -8,7 +8,7 @@ from gatewood import cell_tools
 from gatewood.arrays import Array
 from gatewood.recurrent.cell import Cell
 from gatewood.recurrent.functions import sigmoid
-from gatewood.recurrent.unroll import Named, all_steps
+from gatewood.recurrent.unroll import Named
 
 
 def gru_step(x: Array, h: Array, p: Named) -> Named:
@@ -22,12 +22,11 @@ def gru_step(x: Array, h: Array, p: Named) -> Named:
 def gru_step_back(d_new: Array, h: Array, values: Named, p: Named) -> tuple[Array, Named]:
     """From the new state's gradient: that of the old state h, and those of the three sums."""
     r, z, candidate = values["r"], values["z"], values["candidate"]
-    direct = d_new * (1 - z)  # the path that passes no matrix
-    d_sum_z = direct * z * (candidate - h)
-    d_sum_h = d_new * z * (1 - candidate**2)
+    d_sum_z = d_new * ((candidate - h) * z * (1 - z))
+    d_sum_h = d_new * (z * (1 - candidate**2))
     d_reset_h = d_sum_h @ p["W_hh"]  # the gradient of r ⊙ h
-    d_sum_r = d_reset_h * h * r * (1 - r)
-    d_h = direct + d_reset_h * r + d_sum_z @ p["W_hz"] + d_sum_r @ p["W_hr"]
+    d_sum_r = d_reset_h * (h * r * (1 - r))
+    d_h = d_new * (1 - z) + d_reset_h * r + d_sum_z @ p["W_hz"] + d_sum_r @ p["W_hr"]
     return d_h, {"r": d_sum_r, "z": d_sum_z, "h": d_sum_h}
 
 
@@ -62,12 +61,12 @@ class GRU(Cell):
     def step_back(self, *arguments: Any) -> tuple[Array, Named]:
         return (cell_tools.reset_after_step_back if self.reset_after else gru_step_back)(*arguments)
 
-    def recurrent_gradients(self, d: Named, h: Array, steps: list[Named]) -> Named:
-        gates = {"W_hr": d["r"].T @ h, "W_hz": d["z"].T @ h}
+    def recurrent_gradients(self, d: Named, h: Array, values: Named) -> Named:
+        r, gates = values["r"].reshape(h.shape), {"W_hr": d["r"].T @ h, "W_hz": d["z"].T @ h}
         if self.reset_after:
-            d_past = d["h"] * all_steps(steps, "r")  # the gradient of W_hh·h + b_hh
+            d_past = d["h"] * r  # the gradient of W_hh·h + b_hh
             return gates | {"W_hh": d_past.T @ h, "b_hh": d_past.sum(axis=0)}
-        return gates | {"W_hh": d["h"].T @ (all_steps(steps, "r") * h)}
+        return gates | {"W_hh": d["h"].T @ (r * h)}
 
     @classmethod
     def from_torch(cls, state_dict: Any, layer: int | None = None, reverse: bool = False) -> Self:

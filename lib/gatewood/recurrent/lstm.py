@@ -28,12 +28,12 @@ class LSTM(Cell):
     def step_back(self, d_new: Array, state: tuple, values: Named, p: Named) -> tuple[Array, Named]:
         i, f, o, candidate = values["i"], values["f"], values["o"], values["candidate"]
         (d_h, d_c), shown = d_new, np.tanh(values["c"])
-        d_c = d_c + d_h * o * (1 - shown**2)
+        d_c = d_c + d_h * (o * (1 - shown**2))
         d = {
-            "i": d_c * candidate * i * (1 - i),
-            "f": d_c * state[1] * f * (1 - f),
-            "o": d_h * shown * o * (1 - o),
-            "c": d_c * i * (1 - candidate**2),
+            "i": d_c * (candidate * i * (1 - i)),
+            "f": d_c * (state[1] * f * (1 - f)),
+            "o": d_h * (shown * o * (1 - o)),
+            "c": d_c * (i * (1 - candidate**2)),
         }
         return np.array([sum(d[k] @ p[f"W_h{k}"] for k in d), d_c * f]), d
 

@@ -41,9 +41,9 @@ def unroll_from(start: Named, step: Callable, X: Array, p: Named) -> list[Named]
     return list(map(itemgetter("values"), unroll(whole_step, X, state(start), p)))
 
 
-def all_steps(steps: list[Named], name: str) -> Array:
-    """One value of every step, with a row for each step and sequence."""
-    return np.concatenate([step[name] for step in steps])
+def stacked(steps: list[Named]) -> Named:
+    """Each value of all the steps as one array, shaped (time, batch, units)."""
+    return {name: np.array([step[name] for step in steps]) for name in steps[0]}
 
 
 class Trace:
@@ -54,12 +54,12 @@ class Trace:
     rest read 0. ``last`` is the final state, ready to be the next call's ``h0``.
     """
 
-    def __init__(self, X: Array, start: Named, steps: list, lengths: Array, clamp: Any) -> None:
-        self.X, self.start, self.steps, self.lengths, self.clamp = X, start, steps, lengths, clamp
-        self.names, self.is_padding = tuple(steps[0]), np.arange(len(X)) >= lengths[:, None]
+    def __init__(self, X: Array, start: Named, values: Named, lengths: Array, clamp: Any) -> None:
+        self.X, self.start, self.values, self.lengths, self.clamp = X, start, values, lengths, clamp
+        self.names, self.is_padding = tuple(values), np.arange(len(X)) >= lengths[:, None]
 
     def __getitem__(self, name: str) -> Array:
-        values = np.array([step[name] for step in self.steps]).swapaxes(0, 1)
+        values = self.values[name].copy().swapaxes(0, 1)
         if self.is_padding.any():
             after = self.at_end(name)[:, None] if name in self.start else 0
             values = np.where(self.is_padding[:, :, None], after, values)
@@ -79,8 +79,8 @@ class Trace:
 
     def at_end(self, name: str) -> Array:
         """A part of the state, after each sequence's own last step."""
-        states = [self.start, *self.steps]
-        return np.array([states[end][name][i] for i, end in enumerate(self.lengths.tolist())])
+        ends = self.values[name][self.lengths - 1, np.arange(len(self.lengths))]
+        return np.where(self.lengths[:, None] > 0, ends, self.start[name])
 
     def gradient_by_step(self, dh: Array) -> tuple[Array, Array]:
         """A gradient for ``h`` as that of the start and of each step, with none on padding."""
