@@ -7,9 +7,8 @@ import pytest
 from gatewood import GRU, LSTM, RNN, Cell
 from gatewood.cell_tools import replaying
 from gatewood.datasets import load_framework_record
-from gatewood.recurrent import Adam, Network, cross_entropy, sigmoid
+from gatewood.recurrent import Adam, Network, cross_entropy, sigmoid, unroll
 from gatewood.recurrent.functions import squared_error
-from gatewood.recurrent.unroll import stacked, unroll_from
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import softmax
@@ -94,7 +93,7 @@ def test_replaying_a_step_gives_what_the_plain_loops_give(kind, shape, cached):
         patch.setattr(replaying, "CACHED", cached)
         trace = cell.forward(X, h0)
         grads = cell.backward(trace, dh)
-    plain = stacked(unroll_from(start, cell.step, X.swapaxes(0, 1), cell.params))
+    plain = unroll.stacked(unroll.unroll_from(start, cell.step, X.swapaxes(0, 1), cell.params))
     assert trace.names == tuple(plain)
     for name, values in plain.items():
         close(trace[name], values.swapaxes(0, 1), 1e-12)
