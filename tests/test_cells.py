@@ -1,5 +1,6 @@
 """The cells against PyTorch, Keras, ONNX Runtime and finite differences."""
 
+from copy import copy
 from functools import partial
 
 import numpy as np
@@ -100,6 +101,18 @@ def test_replaying_a_step_gives_what_the_plain_loops_give(kind, shape, cached):
     trace.clamp = {"h": {}}  # it holds no unit, but a clamped trace goes through unroll_back
     for name, gradient in cell.backward(trace, dh).items():
         close(grads[name], gradient, 1e-10)
+
+
+@pytest.mark.parametrize("kind", BUILT_IN)
+def test_a_replayed_clamp_holds_what_the_plain_loop_holds(kind):
+    cell = kind(2, 4, dtype=float, random_state=0)
+    plain = copy(cell)
+    plain.step_back = None  # as in a cell of one's own
+    for name in cell.forward(X).names:
+        clamp = {"h": {3: -0.5}} | {name: {0: 0.25, 2: np.linspace(0, 1, len(X))}}
+        ours, theirs = (own.forward(X, h0, lengths, clamp) for own in (cell, plain))
+        for shown in ours.names:
+            close(ours[shown], theirs[shown], 1e-12)
 
 
 def test_changing_a_trace_or_running_again_changes_no_gradient():

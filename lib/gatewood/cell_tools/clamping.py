@@ -17,6 +17,19 @@ from gatewood.recurrent.unroll import Named, Trace, stacked, unroll_back
 Clamp = Mapping[str, Mapping[int, Any]]  # a value's name -> unit -> the number that it is held at
 
 
+def write_pins(values: Named, clamp: Clamp) -> None:
+    """Write the held numbers into one step's values."""
+    for name, units in clamp.items():
+        if name not in values:
+            raise ValueError(f"This cell can clamp {', '.join(values)}; got {name!r}.")
+        for unit, value in units.items():
+            if unit not in range(n := values[name].shape[1]) or not np.isfinite(value).all():
+                raise ValueError(
+                    f"clamp takes finite values for units 0 to {n - 1}; got {{{unit!r}: {value!r}}}."
+                )
+            values[name][:, unit] = value
+
+
 def clamped_step(step: Callable, x: Array, h: Any, p: Named, clamp: Clamp) -> Callable:
     """The same step, with these units held. ``x``, ``h`` and ``p`` serve for the trial run."""
     results: list[Array] = []
@@ -47,16 +60,8 @@ def clamped_step(step: Callable, x: Array, h: Any, p: Named, clamp: Clamp) -> Ca
     made = {i: a for i, a in enumerate(results) if a.dtype.kind == "f" and a.flags.writeable}
     for result in made.values():
         result[...] = np.nan
-    known = [name for name, value in values.items() if np.isnan(value).all()]
-    for name, units in clamp.items():
-        if name not in known:
-            raise ValueError(f"This cell can clamp {', '.join(known)}; got {name!r}.")
-        for unit, value in units.items():
-            if unit not in range(n := values[name].shape[1]) or not np.isfinite(value).all():
-                raise ValueError(
-                    f"clamp takes finite values for units 0 to {n - 1}; got {{{unit!r}: {value!r}}}."
-                )
-            values[name][:, unit] = value  # it is one of the results, or a view of one
+    # Each value is one of the results, or a view of one.
+    write_pins({name: value for name, value in values.items() if np.isnan(value).all()}, clamp)
     pins.update({i: result for i, result in made.items() if not np.isnan(result).all()})
     if list(pins) == [len(results) - 1]:
         return partial(_pinned_afterwards, step, {name: values[name] for name in clamp})

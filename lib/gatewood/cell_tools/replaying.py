@@ -7,12 +7,14 @@ then repeated for each step, into arrays that already exist.
 """
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import repeat
 from typing import Any
 
 import numpy as np
 
 from gatewood.arrays import Array
+from gatewood.cell_tools.clamping import Clamp, write_pins
 from gatewood.recurrent.unroll import Named
 
 CACHED = 50_000  # numbers; larger arrays leave the processor's cache, so all is done step by step
@@ -92,11 +94,21 @@ class Loop:
         return [new.rows[-1] for new in new_state], {k: kept[value] for k, value in named.items()}
 
 
-def replay(start: Named, step: Callable, X: Array, p: Named) -> Named:
+def replay(start: Named, step: Callable, X: Array, p: Named, clamp: Clamp | None) -> Named:
     """What ``unroll_from`` computes, with each value as one (time, batch, units) array."""
     loop = Loop([*start.values()], len(X), 1)
     values = step(loop.given(X), _whole(loop.state), p)
+    if clamp:
+        pins = {name: np.full_like(start["h"], np.nan) for name in values}
+        write_pins(pins, clamp)
+        for name in clamp:
+            own = values[name].function, pins[name], ~np.isnan(pins[name])
+            values[name].function = partial(_pinned, *own)
     return loop.run([values[name] for name in start], values)[1]
+
+
+def _pinned(function: Callable, pins: Array, is_held: Array, *arrays: Array) -> None:
+    np.copyto(function(*arrays), pins, where=is_held)
 
 
 def replay_back(step_back: Callable, dh: Array, old: Named, values: Named, p: Named) -> tuple:

@@ -15,6 +15,7 @@ from gatewood.estimators import networks
 from gatewood.estimators.writer import Embedding, Writer, check_text
 from gatewood.progress_bars import progress
 from gatewood.recurrent import Cell, Network, Trace, cross_entropy
+from gatewood.threads import one_thread
 
 SHORTEST_TEXT = 100
 AUTO_UPDATES, AUTO_EPOCHS = 1000, (1, 25)
@@ -120,7 +121,7 @@ class CharacterModel(BaseEstimator):
 
     def bits_per_character(self, text: str, clamp: Any = None) -> float:
         """The mean of −log₂(the probability given to each character). Lower is better."""
-        with networks.one_thread():
+        with one_thread():
             return self.portable().bits_per_character(text, clamp)
 
     def score(self, text: str, y: None = None) -> float:

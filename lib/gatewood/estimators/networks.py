@@ -2,17 +2,15 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager
-from functools import cache
 from numbers import Real
 from typing import Any
 
 import numpy as np
 from sklearn.utils import check_random_state
-from threadpoolctl import ThreadpoolController
 
 from gatewood.checks import check_count
 from gatewood.recurrent import CELLS, GRU, Cell, Network, train
+from gatewood.threads import one_thread
 
 DIVERGED = 100  # times the loss of the untrained network
 COUNTS = "hidden_size", "num_layers", "batch_size", "patience", "embedding_size", "chunk_length"
@@ -54,16 +52,6 @@ def new_layers(model: Any, input_size: int, random: np.random.Generator, **optio
         raise ValueError(f'reset_after needs cell="gru": {model.cell!r} has no reset gate.')
     sizes = [input_size] + [model.hidden_size] * (model.num_layers - 1)
     return [kind(size, model.hidden_size, random_state=random, **options) for size in sizes]
-
-
-@cache
-def _blas() -> Any:
-    return ThreadpoolController().select(user_api="blas")
-
-
-def one_thread() -> AbstractContextManager[Any]:
-    """Threads would change a product's last digits, and on a busy machine slow it tenfold."""
-    return _blas().limit(limits=1)
 
 
 def train_by_epoch(

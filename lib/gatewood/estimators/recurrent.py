@@ -23,6 +23,7 @@ from gatewood.estimators.splits import copy_groups, set_aside
 from gatewood.progress_bars import progress
 from gatewood.recurrent import Cell, Network, Trace
 from gatewood.recurrent.functions import cross_entropy, squared_error
+from gatewood.threads import one_thread
 
 AUTO_UPDATES, AUTO_EPOCHS = 3000, (5, 100)
 ROWS_AT_ONCE, STEPS_AT_ONCE = 256, 2048  # for predicting; the steps are those of all the rows
@@ -56,7 +57,7 @@ class RecurrentEstimator(BaseEstimator):
         """One layer's gates and states on ``X``, by default the top's, which ``clamp`` acts on."""
         sequences = self._check_new(X)
         places, lengths = sequences.places(np.arange(len(sequences)))
-        with networks.one_thread():
+        with one_thread():
             return self.network_.forward(sequences.steps[places], lengths, clamp=clamp)[layer]
 
     def outputs_by_step(self, trace: Trace) -> Array:
@@ -177,7 +178,7 @@ class RecurrentEstimator(BaseEstimator):
         n_rows = len(sequences.steps) if self.per_step else len(sequences)
         outputs = np.empty((n_rows, len(network.head["b"])))
         batches = list(sequences.of_like_length(rows, ROWS_AT_ONCE))
-        with networks.one_thread():
+        with one_thread():
             for batch in progress(batches, "Reading", len(batches)):
                 starts, span = None, STEPS_AT_ONCE // len(batch)
                 for t in range(0, sequences.lengths[batch[0]], span):

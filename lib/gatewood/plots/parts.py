@@ -118,18 +118,9 @@ def draw_scale(canvas: Canvas, box: Box, colour: str, low: int, words: Sequence[
     canvas.text(box.right, box.bottom + 11, words[1], MUTED, 12, "end")
 
 
-def draw_legend(
-    canvas: Canvas,
-    x: float,
-    y: float,
-    colours: Mapping[str, str],
-    dashes: Mapping[str, str] | None = None,
-) -> None:
+def draw_legend(canvas: Canvas, x: float, y: float, colours: Mapping[str, str]) -> None:
     """Names in a row, each after its marker. The markers follow the order of ``Axes.dots``."""
     for kind, (name, colour) in enumerate(colours.items()):
-        if dashes:
-            canvas.line([(x, y), (x + 32, y)], colour, 2.5, stroke_dasharray=dashes.get(name))
-            x += 26
         Axes(canvas, Box(x, y - 6, 12, 12), (-1, 1), (-1, 1)).dots([0], [0], colour, 5, kind)
         canvas.text(x + 17, y, short(name, 30), INK, 13, "start")
         x += 36 + 7.3 * len(short(name, 30))

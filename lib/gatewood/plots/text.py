@@ -4,7 +4,8 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from html import escape
-from typing import NamedTuple
+from itertools import accumulate, groupby
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,6 +16,8 @@ from gatewood.plots.palette import INK, INPUT, MUTED, PAPER, RULE, STATE, WASH, 
 
 PITCH, LINE = 10, 23  # the width of a narrow character, and the height of a line
 TYPEWRITER = "DejaVu Sans Mono, Menlo, Consolas, DejaVu Sans, monospace"
+LETTERS: dict[str, Any] = {"font_family": TYPEWRITER, "font_size": 16, "text_anchor": "middle"}
+LETTERS["style"] = "font-variant-ligatures:none"
 N_BARS = 16
 STRONGEST = 0.62  # of a colour behind dark letters, which must stay easy to read
 
@@ -51,22 +54,29 @@ def _lines(text: str, columns: int) -> list[range]:
 
 
 def draw_passage(canvas: Canvas, box: Box, text: str, shades: Array) -> list[Box]:
-    """As much of the text as fits, each character on its own RGB shade. Returns their boxes."""
-    boxes = []
-    lines = _lines(text, int(box.width // PITCH))[: int(box.height // LINE)]
-    for row, line in enumerate(filter(None, lines)):
+    """As much of the text as fits, each character on its own RGB shade. Returns their boxes.
+
+    A browser takes its time over each element, so the shades are one image, and letters go in runs.
+    """
+    columns, boxes = int(box.width // PITCH), list[Box]()
+    lines = [line for line in _lines(text, columns)[: int(box.height // LINE)] if line]
+    ground = np.ones((len(lines), LINE, columns, 3))
+    for row, line in enumerate(lines):
         widths, top = [_width(text[i]) for i in line], box.y + row * LINE
-        strip = np.repeat(shades[line], widths, axis=0)
-        canvas.pixels(Box(box.x, top, PITCH * len(strip), LINE - 3), strip[None])
-        for end, width in zip(np.cumsum(widths).tolist(), widths, strict=True):
+        ground[row, :-3, : sum(widths)] = np.repeat(shades[line], widths, axis=0)
+        for end, width in zip(accumulate(widths), widths, strict=True):
             boxes.append(Box(box.x + PITCH * (end - width), top, PITCH * width, LINE - 3))
-        letters = "".join(
-            f'<tspan x="{boxes[i].centre:g}">{escape(visible(text[i]))}</tspan>'
-            for i in line
-            if text[i] != " "
-        )
-        style = {"font_family": TYPEWRITER, "font_size": 16, "text_anchor": "middle"}
-        canvas.add("text", letters, y=top + 15.5, fill=INK, **style)
+    canvas.pixels(Box(box.x, box.y, PITCH * columns, LINE * len(lines)), np.vstack(ground))
+    for line in lines:
+        letters, marks = "", [i for i in line if text[i] != " "]
+        # Only Latin letters share a run. Others might join their neighbours, or swap with them.
+        for _, group in groupby(marks, lambda i: None if text[i] < "\u0250" else i):
+            run = list(group)
+            places = " ".join(f"{boxes[i].centre:g}" for i in run)
+            letters += (
+                f'<tspan x="{places}">{escape("".join(visible(text[i]) for i in run))}</tspan>'
+            )
+        canvas.add("text", letters, y=boxes[line[0]].y + 15.5, fill=INK, **LETTERS)
     return boxes
 
 

@@ -73,14 +73,12 @@ class Cell:
         ``clamp`` holds units of any value fixed: ``{"z": {3: 0.0}}`` shuts unit 3's z.
         """
         X, start, lengths = cell_tools.check_inputs(self, X, h0, lengths)
-        p, step = cell_tools.laid_out(self, len(lengths)), self.step
-        if self.step_back and not clamp:  # the same numbers as unroll's, sooner
-            return Trace(X, start, cell_tools.replay(start, step, X, p), lengths, clamp)
+        p = cell_tools.laid_out(self, len(lengths))
+        if self.step_back:  # a built-in cell gets the same numbers as from unroll, but sooner
+            return Trace(X, start, cell_tools.replay(start, self.step, X, p, clamp), lengths, clamp)
         h = itemgetter(*start)(start)
-        if self.step_back is None:
-            cell_tools.check_step(self, X[0], h, p)
-        if clamp:
-            step = cell_tools.clamped_step(step, X[0], h, p, clamp)
+        cell_tools.check_step(self, X[0], h, p)
+        step = cell_tools.clamped_step(self.step, X[0], h, p, clamp) if clamp else self.step
         return Trace(X, start, stacked(unroll_from(start, step, X, p)), lengths, clamp)
 
     def backward(self, trace: Trace, dh: Any, *, inputs: bool = True) -> Named:

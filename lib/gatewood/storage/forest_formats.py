@@ -28,7 +28,7 @@ CLASSES = {
 }
 
 
-def upgrade(name: str, state: dict[str, Any], format: int) -> dict[str, Any]:
+def upgrade(name: str, state: dict[str, Any]) -> dict[str, Any]:
     """Today's state for an object of format 1 or 2. New settings get the values that change nothing."""
     if name == "Trees":
         return vars(_packed(**state))

@@ -22,7 +22,7 @@ CLASSES: dict[str, type] = {
 }
 
 
-def upgrade(name: str, state: dict[str, Any], format: int) -> dict[str, Any]:
+def upgrade(name: str, state: dict[str, Any]) -> dict[str, Any]:
     """The attributes of an object of format 1 or 2, as they are today."""
     state.pop("n_notes", None)
     if name in ("RecurrentClassifier", "RecurrentRegressor"):

@@ -23,9 +23,7 @@ NAMES = {kind: name for name, kind in CLASSES.items()}
 
 def to_named(thing: Any) -> Any:
     """A copy in which lists stand for gatewood's objects and for pipelines. Arrays are shared."""
-    if (
-        type(thing) is Pipeline
-    ):  # by its steps, so that it does not depend on scikit-learn's version
+    if type(thing) is Pipeline:  # by its steps, so that no version of scikit-learn is needed
         return [MARK, "Pipeline", to_named({"steps": thing.steps, "verbose": thing.verbose})]
     kind = thing if isinstance(thing, type) else type(thing)
     if kind in NAMES:
@@ -50,10 +48,8 @@ def from_named(thing: Any, number: int) -> Any:
     if name == "Pipeline":
         return Pipeline(state["steps"], verbose=state["verbose"])
     for family in FAMILIES if number < FORMAT else ():
-        if name in getattr(family, "RETIRED", ()):
-            return state
         if name in family.CLASSES:
-            state = family.upgrade(name, state, number)
+            state = family.upgrade(name, state)
     built = object.__new__(CLASSES[name])
     vars(built).update(state)
     if isinstance(built, PackedTrees):

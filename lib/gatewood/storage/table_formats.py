@@ -12,7 +12,7 @@ CLASSES = {
 }
 
 
-def upgrade(name: str, state: dict[str, Any], format: int) -> dict[str, Any]:
+def upgrade(name: str, state: dict[str, Any]) -> dict[str, Any]:
     """Formats 1 and 2 held scikit-learn's encoders and no schema; format 1 also held no units."""
     if name == "SequenceFiller":
         fitted = {"names_": None, "schema_": None} if "means_" in state else {}

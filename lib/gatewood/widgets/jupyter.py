@@ -9,6 +9,7 @@ import anywidget
 import ipywidgets
 import traitlets
 
+from gatewood.threads import one_thread
 from gatewood.widgets.controls import Control, Hidden, Menu, Slider, Stops, Text, Toggle
 from gatewood.widgets.explorer import Explorer
 from gatewood.widgets.stills import MARK
@@ -31,7 +32,7 @@ class View(ipywidgets.VBox):
     def __init__(self, explorer: Explorer) -> None:
         self.explorer, self.shown = explorer, dict(explorer.controls)
         self.stage, self.error = Stage(), ipywidgets.HTML().add_class("gatewood-error")
-        self.stage.observe(lambda change: explorer.set(**change.new["values"]), "pointer")
+        self.stage.observe(lambda change: self._set(change.new["values"]), "pointer")
         self.inputs = {k: as_widget(c) for k, c in self.shown.items() if not isinstance(c, Hidden)}
         for name, widget in self.inputs.items():
             if isinstance(self.shown[name], Control):
@@ -50,7 +51,11 @@ class View(ipywidgets.VBox):
         self._follow()
 
     def _moved(self, name: str, change: Any) -> None:
-        self.explorer.set(**{name: change.new})
+        self._set({name: change.new})
+
+    def _set(self, values: dict[str, Any]) -> None:
+        with one_thread():  # the browser, which draws at the same time, needs the other cores
+            self.explorer.set(**values)
 
     def _follow(self) -> None:
         explorer = self.explorer
