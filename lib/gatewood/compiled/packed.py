@@ -129,13 +129,9 @@ class PackedTrees:
         self, matrix: Matrix, in_bag: Array | None, n_trees: int, n_outputs: int
     ) -> tuple[Array, Array]:
         rows, columns = matrix.rows, matrix.columns
-        if len(columns) != self.n_features or (
-            len(rows)
-            and not 0
-            <= rows.min() + columns.min()
-            <= rows.max() + columns.max()
-            < len(matrix.cells)
-        ):
+        low, high = rows.min(initial=0) + columns.min(), rows.max(initial=0) + columns.max()
+        is_inside = not len(rows) or (low >= 0 and high < len(matrix.cells))
+        if len(columns) != self.n_features or not is_inside:
             raise ValueError(
                 f"These trees read rows of {self.n_features} features; got {len(columns)}."
             )

@@ -131,10 +131,8 @@ def stays_inside(nodes: Array, starts: Array, shift: int, n_features: int, n_out
     """Whether every link leads onwards in its own tree, to a feature or to an answer that exists."""
     is_sound = True
     for tree in range(len(starts) - 1):
-        own, n_counts = (
-            nodes[starts[tree, 0] : starts[tree + 1, 0]],
-            starts[tree + 1, 1] - starts[tree, 1],
-        )
+        own = nodes[starts[tree, 0] : starts[tree + 1, 0]]
+        n_counts = starts[tree + 1, 1] - starts[tree, 1]
         for index in range(len(own)):
             field, child = field_and_child(own[index].link, shift)
             split_fits = (field < n_features) & (index < child) & (child + 1 < len(own))

@@ -4,12 +4,14 @@ from .advice import split as split
 from .answers import compare as compare
 from .answers import predict_file as predict_file
 from .bundled import Split as Split
+from .bundled import load_alice as load_alice
 from .bundled import load_digits as load_digits
 from .bundled import load_framework_record as load_framework_record
 from .bundled import load_japanese_vowels as load_japanese_vowels
 from .bundled import load_letter as load_letter
 from .bundled import load_pendigits as load_pendigits
 from .bundled import load_sunspots as load_sunspots
+from .csv_export import write_table as write_table
 from .generated import make_adding as make_adding
 from .generated import make_latch as make_latch
 from .generated import resample as resample
@@ -32,5 +34,3 @@ from .reading.readers import read_table as read_table
 from .record import load_boosting_record as load_boosting_record
 from .record import load_paper_record as load_paper_record
 from .record import paper_table as paper_table
-from .text import load_alice as load_alice
-from .writing import write_table as write_table

@@ -94,11 +94,9 @@ def split(
     """
     if advice.is_hopeless or (y := reading.y) is None:
         raise ValueError(advice)
-    X, groups, random = (
-        reading.X,
-        _groups(reading, advice.leave_out),
-        np.random.default_rng(random_state),
-    )
+    X = reading.X
+    groups = _groups(reading, advice.leave_out)
+    random = np.random.default_rng(random_state)
     if groups.max() < 1:
         raise ValueError(
             "All the examples are copies of one, or share one id, so none can be tested."

@@ -88,11 +88,7 @@ def compare(
         else:
             is_right = pd.Series(predicted == y_test)
             row = {"model": name, "accuracy": f"{is_right.mean():.1%} ± {is_right.sem():.1%}"}
-            rows.append(
-                row
-                | {
-                    f"recall of {k} ({n})": f"{is_right[y_test == k].mean():.0%}"
-                    for k, n in classes.items()
-                }
-            )
+            for k, n in classes.items():
+                row[f"recall of {k} ({n})"] = f"{is_right[y_test == k].mean():.0%}"
+            rows.append(row)
     return pd.DataFrame(rows)

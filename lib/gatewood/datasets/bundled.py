@@ -83,6 +83,18 @@ def load_digits() -> Split:
     return Split(X_train, y_train, X_test, y_test)
 
 
+def load_alice() -> str:
+    """Lewis Carroll's *Alice's Adventures in Wonderland* (1865), which is in the public domain.
+
+    A paragraph is a line. Apostrophes inside words are straight, so ‘ and ’ mostly mark speech.
+
+    >>> book = load_alice()
+    >>> len(book), book[:9]
+    (142282, 'CHAPTER I')
+    """
+    return (files(__package__) / "data" / "alice.txt").read_text("utf-8")
+
+
 def load_framework_record() -> dict[str, dict[str, Array]]:
     """Small weights and outputs recorded from PyTorch, Keras and ONNX Runtime, by case.
 

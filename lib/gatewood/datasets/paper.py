@@ -105,9 +105,8 @@ def _download_mnist() -> Arrays:
 def _download_adult() -> Arrays:
     X, y = sklearn.datasets.fetch_openml(data_id=1590, return_X_y=True, as_frame=True)
     for name in X.select_dtypes("category"):
-        X[name] = np.unique(X[name].astype(object).fillna("?").to_numpy(str), return_inverse=True)[
-            1
-        ]
+        words = X[name].astype(object).fillna("?").to_numpy(str)
+        X[name] = np.unique(words, return_inverse=True)[1]
     data = {"X": X.to_numpy(np.float32), "y": y.to_numpy(str)}
     return _split(data, slice(16_281, None), slice(16_281))._asdict()  # the test rows come first
 

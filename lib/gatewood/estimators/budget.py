@@ -29,15 +29,11 @@ def levels_that_fit(
     """
     forests = [learner for learner in learners if isinstance(learner, Forest)]
     n, n_features = len(sample.y), len(sample.ranks.first)
-    row_bytes = (
-        200 + 12 * n_features + 48 * len(learners) * sample.n_outputs
-    )  # values, ranks, copies
+    row_bytes = 200 + 12 * n_features + 48 * len(learners) * sample.n_outputs  # values and ranks
     row_bytes += GROWER_BYTES * effective_n_jobs(n_jobs)
     row_bytes += 2 * sum(forest.n_estimators for forest in forests) * (n_folds == 1)  # the bags
-    working, copies = (
-        n * row_bytes,
-        max(1, n_folds - 1),
-    )  # k folds together see k - 1 times the rows
+    working = n * row_bytes
+    copies = max(1, n_folds - 1)  # k folds together see k - 1 times the rows
 
     def count(level: float) -> int:  # a level takes twice its size while its trees are joined
         return math.floor((max_memory * 1e9 - working) / max(level, 1)) - 1

@@ -140,10 +140,10 @@ class Cascade(TableEstimator):
         def fit_level(features: Array, _: Array) -> tuple[Level, Array, float]:
             next(progress_line)
             level, answers = growth.fit_level(features)
-            judged = (
-                (answers, growth.sample) if aside is None else (aside[0].through(level), aside[1])
-            )
-            score = self._record(level, *judged)
+            if aside is None:
+                score = self._record(level, answers, growth.sample)
+            else:
+                score = self._record(level, aside[0].through(level), aside[1])
             return level, answers, growth.depth if keeps_all else score
 
         keeps_all = self.patience is None  # then each level must seem better than the last
@@ -159,10 +159,8 @@ class Cascade(TableEstimator):
         train, aside = set_aside(
             sample.y, share, check_random_state(self.random_state), sample.groups
         )
-        part, groups = (
-            sample[train],
-            None if whole.groups is None else np.asarray(whole.groups)[train],
-        )
+        part = sample[train]
+        groups = None if whole.groups is None else np.asarray(whole.groups)[train]
         together = np.unique(np.asarray(part.groups), return_inverse=True)[1]
         growth = self._growth(X[train], part.y, groups, part.targets, part.weights, together)
         return self._grow(growth, most, (self._passage(X[aside]), sample[aside]))

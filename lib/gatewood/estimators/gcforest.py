@@ -161,18 +161,15 @@ class GCForestClassifier(ClassifierMixin, BaseEstimator):
     def _raw_values_help(self, scanned: Array, X: Array, y: Array, groups: Any, seed: int) -> bool:
         """Whether they lower a trial forest's held-out Brier loss by over two standard errors."""
         rows = np.random.default_rng(seed).permutation(len(X))[:TRIAL_ROWS]
-        forest, truth = (
-            RandomForest(TRIAL_TREES, n_jobs=self.n_jobs),
-            np.unique(y[rows]) == y[rows, None],
-        )
+        forest = RandomForest(TRIAL_TREES, n_jobs=self.n_jobs)
+        truth = np.unique(y[rows]) == y[rows, None]
         folds = {"cv": "oob"} if groups is None else {"groups": np.asarray(groups)[rows]}
-        without, with_them = (
-            (
-                (held_out_vectors(forest, part, y[rows], random_state=seed, **folds) - truth) ** 2
-            ).sum(1)
-            for part in (scanned[rows], _with_raw_values(scanned[rows], X[rows]))
-        )
-        gains = without - with_them
+
+        def losses(features: Array) -> Array:
+            vectors = held_out_vectors(forest, features, y[rows], random_state=seed, **folds)
+            return ((vectors - truth) ** 2).sum(axis=1)
+
+        gains = losses(scanned[rows]) - losses(_with_raw_values(scanned[rows], X[rows]))
         return bool(gains.mean() > 2 * gains.std() / math.sqrt(len(gains)))
 
     def _geometry(self, n: int, extent: tuple[int, ...]) -> dict[str, Any]:

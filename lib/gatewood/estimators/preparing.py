@@ -113,10 +113,8 @@ class TableEncoder(TransformerMixin, BaseEstimator):
         table, units, encoded = _columns(X), _units(X), {}
         own_names, schema = json.loads(self.schema_).get("header"), _schema(X)
         if schema.get("header") is False is own_names and len(table) == len(self.names_in_):
-            table = dict(
-                zip(self.names_in_, table.values(), strict=True)
-            )  # numbered without the label
-            units = None
+            # Columns without names were numbered with the label among them, and now without it.
+            table, units = dict(zip(self.names_in_, table.values(), strict=True)), None
         table = {name.casefold(): table[name] for name in table} | table
         for name, kind in self.kinds_.items():
             column = table.get(name, table.get(name.casefold()))

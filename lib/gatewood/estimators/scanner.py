@@ -199,11 +199,9 @@ class MultiGrainedScanner(TransformerMixin, BaseEstimator):
         channels, models = rank_columns(X.reshape(-1, X.shape[-1])), []
         generator = np.random.default_rng(random.randint(2**31 - 1))
         for i, grain in enumerate(progress(self.grains_, "Window sizes", len(self.grains_))):
-            matrix, ranks, samples = (
-                window_matrix(grain, X),
-                window_ranks(grain, channels, len(X)),
-                [],
-            )
+            matrix = window_matrix(grain, X)
+            ranks = window_ranks(grain, channels, len(X))
+            samples = []
             for train, _ in folds:
                 train = train if weights is None else train[weights[train] > 0]
                 n = len(train) * grain.n_windows

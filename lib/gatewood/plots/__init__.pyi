@@ -7,4 +7,4 @@ from .charts import describe as describe
 from .charts import dot_chart as dot_chart
 from .charts import gallery as gallery
 from .charts import line_chart as line_chart
-from .tables import table as table
+from .text_table import table as table

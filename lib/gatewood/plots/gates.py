@@ -35,7 +35,7 @@ KNOWN = {  # a value's name: its title and colour, and for a gate what 0 and 1 m
 }
 
 
-class Reading(NamedTuple):
+class Run(NamedTuple):
     """One sequence, and a network's values and answers after each of its steps.
 
     A regressor has no ``classes``, and a bare cell no ``answers`` either.
@@ -72,7 +72,7 @@ def panels_for(samples: Sequence[Mapping[str, Array]]) -> list[Panel]:
 
 
 def gate_maps(
-    reading: Reading, panels: Sequence[Panel], look: str, step: int, unit: int, heading: str,
+    run: Run, panels: Sequence[Panel], look: str, step: int, unit: int, heading: str,
     channel_names: Sequence[str] = (), pen: Array | None = None,
 ) -> Picture:  # fmt: skip
     """One example beside a layer's values, unit by time, and the answer after ``step``.
@@ -81,30 +81,30 @@ def gate_maps(
     """
     canvas, box = Canvas(440), Box(16, 36, 200, 200)
     canvas.title(box.x, 18, short(heading, 28))
-    draw_example(canvas, box, reading.steps, look, step)
+    draw_example(canvas, box, run.steps, look, step)
     if pen is not None:
         Axes(canvas, box, (-14, 114), (-14, 114)).line(pen[:, 0], pen[:, 1], STATE, 5, opacity=0.3)
         canvas.draggable(box, "draw", x=("pen", -14, 114), y=("pen", 114, -14))
-    pairs = zip(channel_names, reading.steps[step], strict=False)
+    pairs = zip(channel_names, run.steps[step], strict=False)
     draw_lines(canvas, box.x, 252, *[f"{short(k, 16)} = {x:.4g}" for k, x in pairs][:2])
 
     pitch = 584 / len(panels)
     for i, panel in enumerate(panels):
         grid = Box(276 + i * pitch, 36, pitch - 14, 200)
-        _draw_panel(canvas, grid, panel, reading.values[panel.name], step, unit, is_first=not i)
+        _draw_panel(canvas, grid, panel, run.values[panel.name], step, unit, is_first=not i)
 
-    if reading.answers is None:
+    if run.answers is None:
         draw_lines(canvas, box.x, 325, "A bare cell has no output layer,", "so it gives no answer.")
     else:
         canvas.title(box.x, 300, f"Answer after step {step + 1}")
-        answer = reading.answers[step]
-        if reading.classes is None:
+        answer = run.answers[step]
+        if run.classes is None:
             draw_lines(
                 canvas, box.x, 325, *[significant(value) for value in answer[:6]], colour=INK
             )
         else:
-            draw_vector(canvas, Box(box.x, 312, 220, 120), answer, reading.classes, STATE)
-    shown, (n_steps, n_units) = ", ".join(p.title for p in panels), reading.values["h"].shape
+            draw_vector(canvas, Box(box.x, 312, 220, 120), answer, run.classes, STATE)
+    shown, (n_steps, n_units) = ", ".join(p.title for p in panels), run.values["h"].shape
     return canvas.picture(f"{heading}: {shown} of {n_units} units over {n_steps} steps.")
 
 

@@ -16,10 +16,8 @@ def draw_window(canvas: Canvas, box: Box, example: Array, grain: Grain, at: Sequ
     """The example, with the window at position ``at`` framed. In a widget it can be dragged."""
     is_image = len(grain.extent) == 2
     draw_example(canvas, box, example, "image" if is_image else "signal")
-    start, size = (
-        np.multiply(at, grain.stride) / grain.extent,
-        np.divide(grain.window, grain.extent),
-    )
+    start = np.multiply(at, grain.stride) / grain.extent
+    size = np.divide(grain.window, grain.extent)
     top, height = (start[0], size[0]) if is_image else (0, 1)
     frame = Box(
         box.x + start[-1] * box.width, box.y + top * box.height,

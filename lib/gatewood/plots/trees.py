@@ -150,11 +150,9 @@ def _points(plane: Axes, X: Array, y: Array) -> None:
 
 def _branches(canvas: Canvas, box: Box, tree: Tree, path: list[int], colour: str) -> Array:
     """Draw the nodes, each as a bar of its class shares. Returns the height of each depth."""
-    n_leaves, depth, start = (
-        np.ones(tree.n_nodes),
-        np.zeros(tree.n_nodes, int),
-        np.zeros(tree.n_nodes),
-    )
+    n_leaves = np.ones(tree.n_nodes)
+    depth = np.zeros(tree.n_nodes, int)
+    start = np.zeros(tree.n_nodes)
     splits = np.flatnonzero(~tree.is_leaf)
     for node in splits[::-1]:
         n_leaves[node] = n_leaves[tree.left[node]] + n_leaves[tree.right[node]]

@@ -80,10 +80,8 @@ class Explorer:
             control = self._call(control, values) if callable(control) else control
             if isinstance(control, Control):
                 control = control.only(self.limits[name]) if name in self.limits else control
-                value, other = (
-                    self.values.get(name, control.value),
-                    getattr(control, "reset_by", ""),
-                )
+                value = self.values.get(name, control.value)
+                other = getattr(control, "reset_by", "")
                 if other and values[other] != self.values.get(other):
                     value = control.value
                 values[name] = control.accept(wanted.get(name, value))

@@ -16,7 +16,7 @@ from gatewood.datasets.reading.grid import MAX_MEGABYTES, check_size, sheet_name
 from gatewood.datasets.reading.results import Doubt, Reading
 from gatewood.datasets.reading.sheet import Sheet
 from gatewood.plots.canvas import short
-from gatewood.plots.tables import table
+from gatewood.plots.text_table import table
 from gatewood.widgets.stills import MARK
 
 LAYOUTS = {
@@ -83,10 +83,8 @@ class FilePicker(ipywidgets.VBox):
             option: ipywidgets.Dropdown(description=label, **LOOK)
             for option, label in (labels | {"id": "id", "time": "time"}).items()
         }
-        self.question, self.choices = (
-            ipywidgets.HTML().add_class("gatewood-error"),
-            ipywidgets.Box(),
-        )
+        self.question = ipywidgets.HTML().add_class("gatewood-error")
+        self.choices = ipywidgets.Box()
         rows = [
             ipywidgets.Box(row) for row in ([self.uploader, self.typed], [*self.menus.values()])
         ]

@@ -11,7 +11,7 @@ from gatewood.arrays import Array
 from gatewood.datasets.bundled import as_pendigit
 from gatewood.datasets.grammar import encode_sentence, split_sentence, verb_for
 from gatewood.plots import Picture, gates
-from gatewood.plots.gates import MOST_PANELS, Reading, panels_for
+from gatewood.plots.gates import MOST_PANELS, Run, panels_for
 from gatewood.recurrent import Cell
 from gatewood.widgets.controls import Hidden, Menu, Slider, Text
 from gatewood.widgets.explorer import Explorer
@@ -36,17 +36,17 @@ class Reader:
         sequences = X.to_numpy() if hasattr(X, "iloc") else X
         return cls(model, [np.asarray(steps, float).reshape(len(steps), -1) for steps in sequences])
 
-    def read(self, steps: Array) -> Reading:
+    def read(self, steps: Array) -> Run:
         if isinstance(self.model, Cell):
             trace, answers = self.model.forward(steps[None]), None
         else:
             trace = self.model.trace([steps])
             answers = self.model.outputs_by_step(trace)[0]
         values = {name: trace[name][0].reshape(len(steps), -1) for name in trace.names}
-        return Reading(steps, values, answers, getattr(self.model, "classes_", None))
+        return Run(steps, values, answers, getattr(self.model, "classes_", None))
 
     @lru_cache(maxsize=8)  # noqa: B019
-    def example(self, index: int) -> Reading:
+    def example(self, index: int) -> Run:
         return self.read(self.X[index])
 
     def step_slider(self, label: str = "step") -> Slider:
@@ -89,12 +89,12 @@ def _draw_gates(
     reader: Reader, panels: list, titles: list, look: str, channel_names: list[str],
     example: int, step: int, unit: int, start: str | None = None,
 ) -> Picture:  # fmt: skip
-    reading, title = reader.example(example), titles[example]
-    step = min(step, len(reading.steps)) - 1
+    run, title = reader.example(example), titles[example]
+    step = min(step, len(run.steps)) - 1
     if not isinstance(title, str):  # a label for each step
         title = f"Step {step + 1}, labelled {label_text(title[step])}"
-    shown = panels[list(reading.values).index(start) if start else 0 :][:MOST_PANELS]
-    return gates.gate_maps(reading, shown, look, step, unit, title, channel_names)
+    shown = panels[list(run.values).index(start) if start else 0 :][:MOST_PANELS]
+    return gates.gate_maps(run, shown, look, step, unit, title, channel_names)
 
 
 def drawing_pad(model: Any, X: Array) -> Explorer:
@@ -109,9 +109,9 @@ def _draw_pad(
     reader: Reader, panels: list, example: int, step: int, unit: int, pen: list | None
 ) -> Picture:
     line = np.reshape(pen or [], (-1, 2))
-    reading = reader.read(as_pendigit(line)) if pen else reader.example(example)
+    run = reader.read(as_pendigit(line)) if pen else reader.example(example)
     title = "Your digit" if pen else "Draw in this box"
-    return gates.gate_maps(reading, panels, "stroke", step - 1, unit, title, pen=line)
+    return gates.gate_maps(run, panels, "stroke", step - 1, unit, title, pen=line)
 
 
 def sentence_explorer(

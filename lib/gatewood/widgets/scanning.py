@@ -124,10 +124,8 @@ def _draw_costs(
 def journey_explorer(model: Any, X: Array, y: Any = None) -> Explorer:
     """Follow examples through a fitted gcForest, by way of one tree of each grain's first forest."""
     scanner, classes, given = model.scanner_, model.classes_, first(X)
-    X, levels = (
-        _with_channels(given, model.layout),
-        np.stack([*model.staged_predict_proba(given)], 1),
-    )
+    X = _with_channels(given, model.layout)
+    levels = np.stack([*model.staged_predict_proba(given)], 1)
     names = [" × ".join(map(str, grain.window)) for grain in scanner.grains_]
     grains = dict(zip(names, scanner.grains_, strict=True))
     forests = {k: AnyForest(models[0][0]) for k, models in zip(names, scanner.models_, strict=True)}

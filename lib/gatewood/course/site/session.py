@@ -68,9 +68,8 @@ class Session:
     def open(self, name: str) -> tuple[Explorer, str]:
         """The explorer, and the tutor's words on whose functions it runs."""
         with redirect_stdout(StringIO()) as said:
-            return unpack(self.archive.read(name), cache(self._find)), said.getvalue().replace(
-                "`", ""
-            )
+            explorer = unpack(self.archive.read(name), cache(self._find))
+        return explorer, said.getvalue().replace("`", "")
 
     def _find(self, part: str) -> Any:
         """The tutor, the working answer to an exercise, or what the chapter itself defines."""

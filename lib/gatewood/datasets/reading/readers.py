@@ -137,9 +137,8 @@ def _names_by_position(sheet: Sheet, like: Schema, has_label: bool | None) -> li
     names, width = like.columns or [*like.kinds], len(sheet.columns)
     is_ragged = like.layout == "rows" and not like.length
     if has_label is None and is_ragged and like.target:
-        ends = [*sheet.columns.values()][
-            -1 if like.target == names[-1] else names.index(like.target)
-        ]
+        place = -1 if like.target == names[-1] else names.index(like.target)
+        ends = [*sheet.columns.values()][place]
         if like.label_kind == "number":
             raise Doubt("Does this file have the labels too?", target=[True, False])
         has_label = ends.label_kind() == "text"

@@ -9,9 +9,8 @@ import pandas as pd
 
 from gatewood.drafts import draft_of
 
-FORMULA = re.compile(
-    r"\s*([=@]|[-+](?![\d .]*\Z))"
-)  # a sign before digits alone, as in +44 20, is none
+# A sign before digits alone, as in +44 20, is no formula.
+FORMULA = re.compile(r"\s*([=@]|[-+](?![\d .]*\Z))")
 
 
 def write_table(table: Any, path: str | Path) -> None:
