@@ -40,8 +40,20 @@ class Peephole(LSTM):
         return super().step(x, (state[0] + state[1] ** 2, state[1]), p)
 
 
+class Softsign(RNN):
+    """A cell of one's own with a backward step of its own. A stand-in for h would not serve it."""
+
+    def step(self, x, h, p):
+        total = np.hstack([x, h]) @ np.hstack([p["W_xh"], p["W_hh"]]).T + p["b_h"]
+        return {"h": total / (1 + abs(total))}
+
+    def step_back(self, d_new, h, values, p):
+        d_sum = d_new * (1 - abs(values["h"])) ** 2
+        return np.dot(d_sum, p["W_hh"]), {"h": d_sum}
+
+
 BUILT_IN = [RNN, GRU, partial(GRU, reset_after=True), LSTM]
-CELLS = [*BUILT_IN, MinGRU, Peephole]
+CELLS = [*BUILT_IN, MinGRU, Peephole, Softsign]
 
 
 def close(found, expected, atol):
@@ -98,6 +110,7 @@ def test_replaying_a_step_gives_what_the_plain_loops_give(kind, shape, cached):
     assert trace.names == tuple(plain)
     for name, values in plain.items():
         close(trace[name], values.swapaxes(0, 1), 1e-12)
+    assert replaying.can_replay(cell)
     trace.clamp = {"h": {}}  # it holds no unit, but a clamped trace goes through unroll_back
     for name, gradient in cell.backward(trace, dh).items():
         close(grads[name], gradient, 1e-10)

@@ -1,8 +1,9 @@
-from .clamping import clamped_back as clamped_back
 from .clamping import clamped_step as clamped_step
+from .clamping import plain_back as plain_back
 from .layout import laid_out as laid_out
 from .own_cells import autograd_gradients as autograd_gradients
 from .own_cells import check_step as check_step
+from .replaying import can_replay as can_replay
 from .replaying import replay as replay
 from .replaying import replay_back as replay_back
 from .reset_after import reset_after_step as reset_after_step

@@ -76,10 +76,10 @@ def _pinned_afterwards(step: Callable, held: Named, x: Array, h: Any, p: Named) 
     return values
 
 
-def clamped_back(cell: Any, trace: Trace, dh: Array, old: Named) -> tuple:
-    """A built-in cell's backward loop, in which no gradient passes through a held unit."""
+def plain_back(cell: Any, trace: Trace, dh: Array, old: Named) -> tuple:
+    """The cell's ``step_back`` through ``unroll_back``. No gradient passes through a held unit."""
     free = {name: np.ones(cell.hidden_size, cell.dtype) for name in trace.names}
-    for name, units in trace.clamp.items():
+    for name, units in (trace.clamp or {}).items():
         free[name][list(units)] = 0
     # A gate's sum has the gate's letter, and the last sum is the candidate's.
     sums = {k: free[k] for k in cell.blocks[:-1]} | {cell.blocks[-1]: free.get("candidate", 1)}

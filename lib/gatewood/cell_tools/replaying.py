@@ -94,6 +94,12 @@ class Loop:
         return [new.rows[-1] for new in new_state], {k: kept[value] for k, value in named.items()}
 
 
+def can_replay(cell: Any) -> bool:
+    """Whether both its steps are the library's. Other code may ask more of a stand-in."""
+    homes = getattr(cell.step, "__module__", ""), getattr(cell.step_back, "__module__", "")
+    return all(home.startswith("gatewood.recurrent.") for home in homes)
+
+
 def replay(start: Named, step: Callable, X: Array, p: Named, clamp: Clamp | None) -> Named:
     """What ``unroll_from`` computes, with each value as one (time, batch, units) array."""
     loop = Loop([*start.values()], len(X), 1)

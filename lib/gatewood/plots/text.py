@@ -66,7 +66,8 @@ def draw_passage(canvas: Canvas, box: Box, text: str, shades: Array) -> list[Box
         ground[row, :-3, : sum(widths)] = np.repeat(shades[line], widths, axis=0)
         for end, width in zip(accumulate(widths), widths, strict=True):
             boxes.append(Box(box.x + PITCH * (end - width), top, PITCH * width, LINE - 3))
-    canvas.pixels(Box(box.x, box.y, PITCH * columns, LINE * len(lines)), np.vstack(ground))
+    whole = Box(box.x, box.y, PITCH * columns, LINE * len(lines))
+    canvas.pixels(whole, ground.reshape(-1, columns, 3))
     for line in lines:
         letters, marks = "", [i for i in line if text[i] != " "]
         # Only Latin letters share a run. Others might join their neighbours, or swap with them.

@@ -74,7 +74,7 @@ class Cell:
         """
         X, start, lengths = cell_tools.check_inputs(self, X, h0, lengths)
         p = cell_tools.laid_out(self, len(lengths))
-        if self.step_back:  # a built-in cell gets the same numbers as from unroll, but sooner
+        if cell_tools.can_replay(self):  # the same numbers as from unroll, but sooner
             return Trace(X, start, cell_tools.replay(start, self.step, X, p, clamp), lengths, clamp)
         h = itemgetter(*start)(start)
         cell_tools.check_step(self, X[0], h, p)
@@ -97,8 +97,8 @@ class Cell:
 
     def _derived_gradients(self, trace: Trace, dh: Array, p: Named, inputs: bool) -> Named:
         old = {k: np.concatenate([h[None], trace.values[k][:-1]]) for k, h in trace.start.items()}
-        if trace.clamp:
-            d_start, d_sums = cell_tools.clamped_back(self, trace, dh, old)
+        if trace.clamp or not cell_tools.can_replay(self):
+            d_start, d_sums = cell_tools.plain_back(self, trace, dh, old)
         else:
             d_start, d_sums = cell_tools.replay_back(self.step_back, dh, old, trace.values, p)
 
