@@ -110,7 +110,7 @@ def test_no_slide_overflows(tmp_path):
 
 
 def test_imports_run_one_way():
-    layers = "arrays checks drafts progress_bars, recurrent, cell_tools, forest, compiled, "
+    layers = "arrays checks drafts progress_bars threads, recurrent, cell_tools, forest, compiled, "
     layers += "datasets estimators, storage, plots, widgets, exercises, course"
     height = {name: i for i, layer in enumerate(layers.split(",")) for name in layer.split()}
     for package in height:

@@ -97,7 +97,7 @@ class Loop:
 def can_replay(cell: Any) -> bool:
     """Whether both its steps are the library's. Other code may ask more of a stand-in."""
     homes = getattr(cell.step, "__module__", ""), getattr(cell.step_back, "__module__", "")
-    return all(home.startswith("gatewood.recurrent.") for home in homes)
+    return all(str(home).startswith("gatewood.recurrent.") for home in homes)
 
 
 def replay(start: Named, step: Callable, X: Array, p: Named, clamp: Clamp | None) -> Named:
