@@ -52,6 +52,20 @@ class Softsign(RNN):
         return np.dot(d_sum, p["W_hh"]), {"h": d_sum}
 
 
+class Smoothed(RNN):
+    """The same, with a second state that is not the LSTM's c."""
+
+    state_names = "h", "m"
+
+    def step(self, x, state, p):
+        m = (state[1] + x @ p["W_xh"].T + state[0] @ p["W_hh"].T + p["b_h"]) / 2
+        return {"m": m, "h": np.tanh(m)}
+
+    def step_back(self, d_new, state, values, p):
+        d_sum = (d_new[1] + d_new[0] * (1 - values["h"] ** 2)) / 2
+        return np.array([d_sum @ p["W_hh"], d_sum]), {"h": d_sum}
+
+
 BUILT_IN = [RNN, GRU, partial(GRU, reset_after=True), LSTM]
 CELLS = [*BUILT_IN, MinGRU, Peephole, Softsign]
 
@@ -126,6 +140,16 @@ def test_a_replayed_clamp_holds_what_the_plain_loop_holds(kind):
         ours, theirs = (own.forward(X, h0, lengths, clamp) for own in (cell, plain))
         for shown in ours.names:
             close(ours[shown], theirs[shown], 1e-12)
+
+
+def test_a_backward_step_of_ones_own_may_have_any_second_state():
+    cell = Smoothed(2, 4, dtype=float, random_state=0)
+    derived = cell.backward(cell.forward(X, h0), dh)
+    cell.step_back = None  # now autograd finds them
+    expected = cell.backward(cell.forward(X, h0), dh)
+    assert derived.keys() == expected.keys()
+    for name, gradient in expected.items():
+        close(derived[name], gradient, 1e-12)
 
 
 def test_changing_a_trace_or_running_again_changes_no_gradient():

@@ -7,6 +7,7 @@ operation makes each named value. In the real runs, that operation's result is o
 
 from collections.abc import Callable, Mapping
 from functools import partial
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -76,18 +77,28 @@ def _pinned_afterwards(step: Callable, held: Named, x: Array, h: Any, p: Named) 
     return values
 
 
-def plain_back(cell: Any, trace: Trace, dh: Array, old: Named) -> tuple:
-    """The cell's ``step_back`` through ``unroll_back``. No gradient passes through a held unit."""
+def plain_back(cell: Any, trace: Trace, dh: Array, old: Named, p: Named) -> tuple:
+    """What ``replay_back`` gives, by ``unroll_back``: for a clamp, or a backward step of one's own."""
+    step_back = _clamped_step_back(cell, trace) if trace.clamp else cell.step_back
+    steps = [{name: values[t] for name, values in trace.values.items()} for t in range(len(dh))]
+    states = [itemgetter(*old)({name: old[name][t] for name in old}) for t in range(len(dh))]
+    if len(old) > 1:  # the loss sees only h, the first part of the state
+        dh = np.stack([dh] + [0 * dh] * (len(old) - 1), axis=1)
+    d_start, d_sums = unroll_back(step_back, dh, states, steps, p)
+    return d_start if len(old) > 1 else [d_start], stacked(d_sums)
+
+
+def _clamped_step_back(cell: Any, trace: Trace) -> Callable:
+    """A built-in cell's backward step, in which no gradient passes through a held unit."""
     free = {name: np.ones(cell.hidden_size, cell.dtype) for name in trace.names}
-    for name, units in (trace.clamp or {}).items():
+    for name, units in trace.clamp.items():
         free[name][list(units)] = 0
     # A gate's sum has the gate's letter, and the last sum is the candidate's.
     sums = {k: free[k] for k in cell.blocks[:-1]} | {cell.blocks[-1]: free.get("candidate", 1)}
-    arriving, leaving, states = free["h"], np.ones_like(free["h"]), list(old["h"])
+    arriving, leaving = free["h"], np.ones_like(free["h"])
     if "c" in free:  # the LSTM's old c, and every sum but o's, act only through the new c
         sums = {k: mask if k == "o" else mask * free["c"] for k, mask in sums.items()}
         arriving, leaving = np.array([[arriving], [leaving]]), np.array([[leaving], [free["c"]]])
-        states, dh = list(zip(*old.values(), strict=True)), np.stack([dh, 0 * dh], axis=1)
     rows = {f"W_h{k}": mask for k, mask in sums.items()} | {"b_hh": sums[cell.blocks[-1]]}
     p = {name: (W.T * rows.get(name, 1)).T.astype(cell.dtype) for name, W in cell.params.items()}
 
@@ -95,6 +106,4 @@ def plain_back(cell: Any, trace: Trace, dh: Array, old: Named) -> tuple:
         d_old, d_sums = cell.step_back(d_new * arriving, h, values, p)
         return d_old * leaving, {k: d_sums[k] * sums[k] for k in sums}
 
-    steps = [{name: values[t] for name, values in trace.values.items()} for t in range(len(dh))]
-    d_start, d_sums = unroll_back(step_back, dh, states, steps, p)
-    return d_start if "c" in free else [d_start], stacked(d_sums)
+    return step_back

@@ -98,7 +98,7 @@ class Cell:
     def _derived_gradients(self, trace: Trace, dh: Array, p: Named, inputs: bool) -> Named:
         old = {k: np.concatenate([h[None], trace.values[k][:-1]]) for k, h in trace.start.items()}
         if trace.clamp or not cell_tools.can_replay(self):
-            d_start, d_sums = cell_tools.plain_back(self, trace, dh, old)
+            d_start, d_sums = cell_tools.plain_back(self, trace, dh, old, p)
         else:
             d_start, d_sums = cell_tools.replay_back(self.step_back, dh, old, trace.values, p)
 
