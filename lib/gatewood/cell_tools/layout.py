@@ -7,7 +7,7 @@ import numpy as np
 from gatewood.arrays import Array
 
 # glibc hands freed memory back to the system until it has seen one block this large freed.
-# Each batch would then fetch its pages anew, which takes a fifth of the training time.
+# Each batch would then fetch its pages anew, which can double the training time.
 np.empty(30_000_000, np.uint8)
 
 

@@ -9,6 +9,7 @@ then repeated for each step, into arrays that already exist.
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import repeat
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -54,11 +55,11 @@ class Later:
 class Loop:
     """One pass over the steps, forwards or backwards."""
 
-    def __init__(self, first: Sequence[Array], n_steps: int, direction: int) -> None:
+    def __init__(self, first: Named, n_steps: int, direction: int) -> None:
         self.first, self.direction, self.notes = first, direction, list[Later]()
-        self.shape, self.dtype = (n_steps, *first[0].shape), first[0].dtype
-        self.state = [Later(self.notes, None) for _ in first]
-        self.is_small = n_steps * first[0].size <= CACHED
+        self.shape, self.dtype = (n_steps, *first["h"].shape), first["h"].dtype
+        self.state = {name: Later(self.notes, None) for name in first}
+        self.is_small = n_steps * first["h"].size <= CACHED
 
     def given(self, values: Array) -> Any:
         """What the step gets for an array that holds a value for each step."""
@@ -68,10 +69,10 @@ class Loop:
         """The last state, and these values of every step."""
         shape, dtype, direction = self.shape, self.dtype, self.direction
         kept, calls, spare = {}, [], list[Any]()
-        for first, old, new in zip(self.first, self.state, new_state, strict=True):
+        for (name, old), new in zip(self.state.items(), new_state, strict=True):
             states = np.empty((shape[0] + 1, *shape[1:]), dtype)
             old.rows = list(states[::direction])
-            old.rows[0][:], new.rows, kept[new] = first, old.rows[1:], states[1:]
+            old.rows[0][:], new.rows, kept[new] = self.first[name], old.rows[1:], states[1:]
         for value in named.values():
             if value not in kept:
                 kept[value] = np.empty(shape, dtype)
@@ -102,8 +103,8 @@ def can_replay(cell: Any) -> bool:
 
 def replay(start: Named, step: Callable, X: Array, p: Named, clamp: Clamp | None) -> Named:
     """What ``unroll_from`` computes, with each value as one (time, batch, units) array."""
-    loop = Loop([*start.values()], len(X), 1)
-    values = step(loop.given(X), _whole(loop.state), p)
+    loop = Loop(start, len(X), 1)
+    values = step(loop.given(X), itemgetter(*start)(loop.state), p)
     if clamp:
         pins = {name: np.full_like(start["h"], np.nan) for name in values}
         write_pins(pins, clamp)
@@ -119,13 +120,9 @@ def _pinned(function: Callable, pins: Array, is_held: Array, *arrays: Array) -> 
 
 def replay_back(step_back: Callable, dh: Array, old: Named, values: Named, p: Named) -> tuple:
     """What ``unroll_back`` computes, from and to (time, batch, units) arrays."""
-    loop = Loop([np.zeros(dh.shape[1:], dh.dtype)] * len(old), len(dh), -1)
-    d_new = _whole([loop.state[0] + dh, *loop.state[1:]])  # the loss sees only h
-    state = _whole([*map(loop.given, old.values())])
+    loop = Loop(dict.fromkeys(old, np.zeros(dh.shape[1:], dh.dtype)), len(dh), -1)
+    whole = itemgetter(*old)  # a state as a step takes it: h, or a tuple such as (h, c)
+    d_new = whole(loop.state | {"h": loop.state["h"] + dh})  # the loss sees only h
+    state = whole({name: loop.given(part) for name, part in old.items()})
     d_old, d_sums = step_back(d_new, state, {k: loop.given(v) for k, v in values.items()}, p)
     return loop.run(d_old if len(old) > 1 else [d_old], d_sums)
-
-
-def _whole(parts: list) -> Any:
-    """A state as a step takes it: h, or a tuple such as (h, c)."""
-    return tuple(parts) if len(parts) > 1 else parts[0]

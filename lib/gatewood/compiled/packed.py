@@ -129,9 +129,11 @@ class PackedTrees:
         self, matrix: Matrix, in_bag: Array | None, n_trees: int, n_outputs: int
     ) -> tuple[Array, Array]:
         rows, columns = matrix.rows, matrix.columns
-        low, high = rows.min(initial=0) + columns.min(), rows.max(initial=0) + columns.max()
-        is_inside = not len(rows) or (low >= 0 and high < len(matrix.cells))
-        if len(columns) != self.n_features or not is_inside:
+        is_sound = len(columns) == self.n_features
+        if is_sound and len(rows):
+            low, high = rows.min() + columns.min(), rows.max() + columns.max()
+            is_sound = low >= 0 and high < len(matrix.cells)
+        if not is_sound:
             raise ValueError(
                 f"These trees read rows of {self.n_features} features; got {len(columns)}."
             )

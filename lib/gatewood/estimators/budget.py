@@ -29,7 +29,8 @@ def levels_that_fit(
     """
     forests = [learner for learner in learners if isinstance(learner, Forest)]
     n, n_features = len(sample.y), len(sample.ranks.first)
-    row_bytes = 200 + 12 * n_features + 48 * len(learners) * sample.n_outputs  # values and ranks
+    # For each row: its values, its ranks, and their copies.
+    row_bytes = 200 + 12 * n_features + 48 * len(learners) * sample.n_outputs
     row_bytes += GROWER_BYTES * effective_n_jobs(n_jobs)
     row_bytes += 2 * sum(forest.n_estimators for forest in forests) * (n_folds == 1)  # the bags
     working = n * row_bytes

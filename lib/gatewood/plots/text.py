@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from html import escape
 from itertools import accumulate, groupby
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,8 +16,6 @@ from gatewood.plots.palette import INK, INPUT, MUTED, PAPER, RULE, STATE, WASH, 
 
 PITCH, LINE = 10, 23  # the width of a narrow character, and the height of a line
 TYPEWRITER = "DejaVu Sans Mono, Menlo, Consolas, DejaVu Sans, monospace"
-LETTERS: dict[str, Any] = {"font_family": TYPEWRITER, "font_size": 16, "text_anchor": "middle"}
-LETTERS["style"] = "font-variant-ligatures:none"
 N_BARS = 16
 STRONGEST = 0.62  # of a colour behind dark letters, which must stay easy to read
 
@@ -69,16 +67,21 @@ def draw_passage(canvas: Canvas, box: Box, text: str, shades: Array) -> list[Box
     whole = Box(box.x, box.y, PITCH * columns, LINE * len(lines))
     canvas.pixels(whole, ground.reshape(-1, columns, 3))
     for line in lines:
-        letters, marks = "", [i for i in line if text[i] != " "]
-        # Only Latin letters share a run. Others might join their neighbours, or swap with them.
-        for _, group in groupby(marks, lambda i: None if text[i] < "\u0250" else i):
-            run = list(group)
-            places = " ".join(f"{boxes[i].centre:g}" for i in run)
-            letters += (
-                f'<tspan x="{places}">{escape("".join(visible(text[i]) for i in run))}</tspan>'
-            )
-        canvas.add("text", letters, y=boxes[line[0]].y + 15.5, fill=INK, **LETTERS)
+        _draw_letters(canvas, text, line, boxes)
     return boxes
+
+
+def _draw_letters(canvas: Canvas, text: str, line: range, boxes: Sequence[Box]) -> None:
+    """Only Latin letters share a run. Others might join their neighbours, or swap with them."""
+    spans, marks = "", [i for i in line if text[i] != " "]
+    for _, group in groupby(marks, lambda i: None if text[i] < "\u0250" else i):
+        run = list(group)
+        places = " ".join(f"{boxes[i].centre:g}" for i in run)
+        letters = "".join(visible(text[i]) for i in run)
+        spans += f'<tspan x="{places}">{escape(letters)}</tspan>'
+    font = {"font_family": TYPEWRITER, "font_size": 16, "text_anchor": "middle"}
+    top = boxes[line[0]].y
+    canvas.add("text", spans, y=top + 15.5, fill=INK, **font, style="font-variant-ligatures:none")
 
 
 def _draw_key(canvas: Canvas, x: float, y: float, shades: Array, words: Sequence[str]) -> None:

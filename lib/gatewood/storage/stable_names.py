@@ -23,7 +23,7 @@ NAMES = {kind: name for name, kind in CLASSES.items()}
 
 def to_named(thing: Any) -> Any:
     """A copy in which lists stand for gatewood's objects and for pipelines. Arrays are shared."""
-    if type(thing) is Pipeline:  # by its steps, so that no version of scikit-learn is needed
+    if type(thing) is Pipeline:  # by its steps, so that any scikit-learn can open it
         return [MARK, "Pipeline", to_named({"steps": thing.steps, "verbose": thing.verbose})]
     kind = thing if isinstance(thing, type) else type(thing)
     if kind in NAMES:

@@ -1,5 +1,6 @@
 """Shows an explorer in Jupyter, with ipywidgets."""
 
+from collections.abc import Callable
 from functools import partial
 from html import escape
 from pathlib import Path
@@ -32,7 +33,7 @@ class View(ipywidgets.VBox):
     def __init__(self, explorer: Explorer) -> None:
         self.explorer, self.shown = explorer, dict(explorer.controls)
         self.stage, self.error = Stage(), ipywidgets.HTML().add_class("gatewood-error")
-        self.stage.observe(lambda change: self._set(change.new["values"]), "pointer")
+        self.stage.observe(self._pointed, "pointer")
         self.inputs = {k: as_widget(c) for k, c in self.shown.items() if not isinstance(c, Hidden)}
         for name, widget in self.inputs.items():
             if isinstance(self.shown[name], Control):
@@ -42,7 +43,7 @@ class View(ipywidgets.VBox):
             for label in explorer.buttons
         ]
         for button in self.buttons:
-            button.on_click(lambda button: explorer.press(button.description))
+            button.on_click(self._pressed)
         rows = [ipywidgets.Box(row) for row in ([*self.inputs.values()], self.buttons) if row]
         super().__init__(
             [*(r.add_class("gatewood-controls") for r in rows), self.stage, self.error]
@@ -51,11 +52,13 @@ class View(ipywidgets.VBox):
         self._follow()
 
     def _moved(self, name: str, change: Any) -> None:
-        self._set({name: change.new})
+        _answer(self.explorer.set, **{name: change.new})
 
-    def _set(self, values: dict[str, Any]) -> None:
-        with one_thread():  # the browser, which draws at the same time, needs the other cores
-            self.explorer.set(**values)
+    def _pointed(self, change: Any) -> None:
+        _answer(self.explorer.set, **change.new["values"])
+
+    def _pressed(self, button: ipywidgets.Button) -> None:
+        _answer(self.explorer.press, button.description)
 
     def _follow(self) -> None:
         explorer = self.explorer
@@ -68,6 +71,11 @@ class View(ipywidgets.VBox):
                 widget.value, self.shown[name] = explorer.values[name], control
         message = f'<p role="alert" class="mathjax_ignore">{escape(explorer.error)}</p>'
         self.stage.svg, self.error.value = explorer.picture.svg, message if explorer.error else ""
+
+
+def _answer(action: Callable, /, *arguments: Any, **values: Any) -> None:
+    with one_thread():  # the browser, which draws at the same time, needs the other cores
+        action(*arguments, **values)
 
 
 def show(explorer: Explorer) -> tuple[dict[str, Any], dict[str, Any]]:
