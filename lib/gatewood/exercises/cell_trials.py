@@ -25,17 +25,11 @@ def step_trial(blocks: str, random: np.random.Generator) -> tuple:
     return x, h, random_params(random, blocks, d, n)
 
 
-def slips_in_sums(step: Callable, blocks: str) -> dict[str, Callable]:
-    """The mistakes of leaving out one term of a step, or of transposing one recurrent matrix."""
+def missing_terms(step: Callable, blocks: str) -> dict[str, Callable]:
+    """The mistakes of leaving out one term of a step."""
 
-    def changed(name: str, change: Callable, x: Any, h: Any, p: Named) -> Any:
-        return step(x, h, p | {name: change(p[name])})
+    def without(name: str, x: Any, h: Any, p: Named) -> Any:
+        return step(x, h, p | {name: np.zeros_like(p[name])})
 
-    slips: dict[str, Callable] = {}
-    for k in blocks:
-        for name in f"W_x{k}", f"W_h{k}", f"b_{k}":
-            slips[f'The term with `p["{name}"]` is missing.'] = partial(
-                changed, name, np.zeros_like
-            )
-        slips[f'`p["W_h{k}"]` needs its `.T`. {ROWS}'] = partial(changed, f"W_h{k}", np.transpose)
-    return slips
+    names = [term + k for k in blocks for term in ("W_x", "W_h", "b_")]
+    return {f'The term with `p["{name}"]` is missing.': partial(without, name) for name in names}

@@ -6,7 +6,7 @@ import numpy as np
 
 from gatewood.arrays import Array
 from gatewood.exercises import BugHunt, ByHand, Exercise, Question, Right, Tutor
-from gatewood.exercises.cell_trials import ROWS, slips_in_sums, step_trial
+from gatewood.exercises.cell_trials import ROWS, missing_terms, step_trial
 from gatewood.recurrent import sigmoid
 from gatewood.recurrent.gru import gru_step
 from gatewood.recurrent.unroll import Named
@@ -116,7 +116,7 @@ tutor = Tutor(
                     lambda *arguments: gru_step(*arguments)["h"]
                 ),
             }
-            | slips_in_sums(gru_step, "rzh"),
+            | missing_terms(gru_step, "rzh"),
         ),
         BugHunt(
             joined_step,

@@ -4,7 +4,7 @@ import numpy as np
 
 from gatewood.cell_tools import reset_after_step
 from gatewood.exercises import BugHunt, ByHand, Exercise, Question, Right, Tutor, sizes
-from gatewood.exercises.cell_trials import random_params, slips_in_sums, step_trial
+from gatewood.exercises.cell_trials import missing_terms, random_params, step_trial
 from gatewood.recurrent.lstm import lstm_step
 from gatewood.recurrent.unroll import Named
 
@@ -48,7 +48,7 @@ tutor = Tutor(
                 "The candidate takes tanh, so that it can be negative.": ("= np.tanh", "= sigmoid"),
                 "The state is the pair (h, c), in that order.": ("h, c = state", "c, h = state"),
             }
-            | slips_in_sums(lstm_step, "ifoc"),
+            | missing_terms(lstm_step, "ifoc"),
         ),
         ByHand(
             "gru_parameters",

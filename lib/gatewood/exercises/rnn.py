@@ -7,7 +7,7 @@ import numpy as np
 
 from gatewood.arrays import Array
 from gatewood.exercises import BugHunt, ByHand, Exercise, Question, Right, Tutor, sizes
-from gatewood.exercises.cell_trials import ROWS, random_params, slips_in_sums, step_trial
+from gatewood.exercises.cell_trials import ROWS, missing_terms, random_params, step_trial
 from gatewood.recurrent import RNN, sigmoid
 from gatewood.recurrent.rnn import rnn_step
 from gatewood.recurrent.unroll import Named, unroll
@@ -90,7 +90,7 @@ tutor = Tutor(
                     'hh"]',
                 ),
             }
-            | slips_in_sums(rnn_step, "h"),
+            | missing_terms(rnn_step, "h"),
         ),
         Exercise(
             unroll,
