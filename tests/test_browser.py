@@ -56,6 +56,24 @@ def test_dragging_the_point_changes_its_leaf(page):
     says(tree, rf"The point \(100, 0\).*counts (?!{leaf})")
 
 
+def test_no_line_of_the_source_or_of_a_solution_is_broken_in_two(page):
+    lab.open_notebook(page, "08_the_cascade.ipynb")
+    lab.run_all(page)
+    page.locator(f"{lab.NOTEBOOK} details").evaluate_all("all => all.map(fold => fold.open = true)")
+    for box in ".gatewood-source", ".gatewood-note":
+        counts = page.locator(f"{lab.NOTEBOOK} {box} pre").evaluate_all(
+            """all => all.map(pre => {
+                const range = new Range();
+                range.selectNodeContents(pre);
+                const rows = [...range.getClientRects()].filter(box => box.width);
+                const lines = pre.textContent.split("\\n").filter(line => line);
+                return [new Set(rows.map(box => Math.round(box.top))).size, lines.length];
+            })"""
+        )
+        drawn, written = zip(*counts, strict=True)
+        assert drawn == written
+
+
 def test_a_drawn_digit_reaches_the_gru_and_a_typing_error_is_shown(page):
     lab.open_notebook(page, "04_inside_a_gru.ipynb")
     widgets = lab.run_all(page)

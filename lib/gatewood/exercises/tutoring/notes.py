@@ -21,7 +21,8 @@ def inline(text: str) -> str:
 
 
 def block(code: str) -> str:
-    return f"<pre>{escape(code)}</pre>"
+    style = "font-size:90%;margin:6px 0;white-space:pre;overflow-x:auto"
+    return f'<pre style="{style}">{escape(code)}</pre>'
 
 
 def card(colour: str, html: str) -> str:

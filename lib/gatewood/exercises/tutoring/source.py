@@ -27,7 +27,9 @@ class Listing:
         return self.code
 
     def _repr_markdown_(self) -> str:
-        return f"```python\n{self.code}\n```"
+        # JupyterLab would break long lines inside a word. These fit a laptop's window, or scroll.
+        box = '<div class="gatewood-source" style="font-size:90%;width:max-content">'
+        return f"{box}\n\n```python\n{self.code}\n```\n\n</div>"
 
 
 def show_source(*definitions: Any) -> Listing:
