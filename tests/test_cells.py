@@ -142,6 +142,17 @@ def test_a_replayed_clamp_holds_what_the_plain_loop_holds(kind):
             close(ours[shown], theirs[shown], 1e-12)
 
 
+@pytest.mark.parametrize("reset_after", [True, False])
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_noted_step_is_not_reused_for_a_cell_that_differs(reset_after, dtype, order):
+    GRU(2, 4, reset_after=True).forward(X)
+    gru = GRU(2, 4, reset_after=True, dtype=dtype, random_state=0)
+    gru.reset_after, gru.params = reset_after, dict(list(gru.params.items())[::order])
+    plain = unroll.stacked(unroll.unroll(gru.step, X.swapaxes(0, 1), h0, gru.params))
+    close(gru.forward(X, h0).h, plain["h"].swapaxes(0, 1), 100 * np.finfo(dtype).eps)
+
+
 def test_a_backward_step_of_ones_own_may_have_any_second_state():
     cell = Smoothed(2, 4, dtype=float, random_state=0)
     derived = cell.backward(cell.forward(X, h0), dh)

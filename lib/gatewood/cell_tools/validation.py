@@ -19,6 +19,7 @@ def check_inputs(cell: Any, X: Any, h0: Any, lengths: Any) -> tuple:
         if ends.shape != (batch,) or ((ends < 0) | (ends > n_steps) | (ends % 1 != 0)).any():
             raise ValueError(f"lengths must be {batch} whole numbers, each from 0 to {n_steps}.")
         X[np.arange(n_steps)[:, None] >= ends] = 0
+    _check_finite("X", X)
 
     start = np.zeros((len(cell.state_names), batch, cell.hidden_size), X.dtype)
     parts = h0 if isinstance(h0, tuple) and len(start) > 1 else [] if h0 is None else [h0]
@@ -26,7 +27,10 @@ def check_inputs(cell: Any, X: Any, h0: Any, lengths: Any) -> tuple:
         if np.shape(part) not in (start.shape[1:], start.shape[2:]):
             raise ValueError(f"h0 must have shape {start.shape[1:]}; got {np.shape(part)}.")
         start[i] = part
-    for name, values in ("X", X), ("h0", start):
-        if not np.isfinite(values).all():
-            raise ValueError(f"{name} holds NaN or infinity. Fill in those values.")
+        _check_finite("h0", start[i])
     return X, dict(zip(cell.state_names, start, strict=True)), ends.astype(int)
+
+
+def _check_finite(name: str, values: Any) -> None:
+    if not np.isfinite(values).all():
+        raise ValueError(f"{name} holds NaN or infinity. Fill in those values.")

@@ -75,7 +75,7 @@ class Cell:
         X, start, lengths = cell_tools.check_inputs(self, X, h0, lengths)
         p = cell_tools.laid_out(self, len(lengths))
         if cell_tools.can_replay(self):  # the same numbers as from unroll, but sooner
-            return Trace(X, start, cell_tools.replay(start, self.step, X, p, clamp), lengths, clamp)
+            return Trace(X, start, cell_tools.replay(self, start, X, p, clamp), lengths, clamp)
         h = itemgetter(*start)(start)
         cell_tools.check_step(self, X[0], h, p)
         step = cell_tools.clamped_step(self.step, X[0], h, p, clamp) if clamp else self.step
@@ -100,7 +100,7 @@ class Cell:
         if trace.clamp or not cell_tools.can_replay(self):
             d_start, d_sums = cell_tools.plain_back(self, trace, dh, old, p)
         else:
-            d_start, d_sums = cell_tools.replay_back(self.step_back, dh, old, trace.values, p)
+            d_start, d_sums = cell_tools.replay_back(self, dh, old, trace.values, p)
 
         # Every step used the same weights, so one product adds up the gradients of them all.
         x, h = trace.X.reshape(-1, self.input_size), old["h"].reshape(-1, self.hidden_size)
