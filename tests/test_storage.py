@@ -12,6 +12,7 @@ import pytest
 import skops.io
 from gatewood.storage.stable_names import FORMAT, to_named
 from saved.make_models import DIGITS, ROWS, answers, cases
+from sklearn.base import clone
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
@@ -58,6 +59,17 @@ def test_round_trip(name, path):
 def test_files_of_every_released_format_open(saved):
     found = answers(gw.load(saved), cases()[saved.stem][1])
     np.testing.assert_allclose(found, np.load(saved.with_suffix(".npy")), atol=1e-5)
+
+
+@pytest.mark.parametrize("version", ["1.7.2", "1.9.1"])
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
+def test_files_with_parts_of_an_earlier_scikit_learn_open_and_save_again(version, path):
+    saved = Path(__file__).parent / "saved" / "scikit_learn" / f"{version}.gatewood"
+    X, expected = np.load(saved.with_suffix(".npz")).values()
+    gw.save(model := gw.load(saved), path)
+    for own in model, gw.load(path):
+        np.testing.assert_allclose(own.predict_proba(X), expected, atol=1e-6)
+    assert repr(clone(model)) == repr(model)
 
 
 def test_foreign_learners_splitters_and_object_labels(path):

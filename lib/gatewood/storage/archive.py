@@ -55,12 +55,13 @@ def load(path: str | Path) -> Any:
         raise ValueError(
             f"{path.name} has format {number}, and this gatewood reads up to {FORMAT}. Upgrade it."
         )
+    ours = version("scikit-learn")
     try:
-        source: Any = path if number >= 3 else _with_stable_names(path)
+        is_current = number >= 3 and label.get("scikit-learn") == ours
+        source: Any = path if is_current else _with_stable_names(path)
         return from_named(skops.io.load(source, trusted=scikit_learn_parts.ALLOWED), number)
     except Exception as error:  # a damaged file can fail in any way
-        theirs, ours = _scikit_learn_of(path), version("scikit-learn")
-        if theirs not in (None, ours):
+        if (theirs := _scikit_learn_of(path)) not in (None, ours):
             raise ValueError(
                 f"{path.name} holds estimators of scikit-learn {theirs}, and the installed {ours} "
                 f"cannot read them ({error}). Install scikit-learn=={theirs}, or fit the model "
@@ -76,12 +77,12 @@ def _label(path: Path) -> dict[str, Any] | None:
         with ZipFile(path) as archive:
             label = json.loads(archive.read(LABEL))
         return label | {"format": int(label["format"])}
-    except (BadZipFile, KeyError, TypeError, ValueError, NotImplementedError):
+    except BadZipFile, KeyError, TypeError, ValueError, NotImplementedError:
         return None
 
 
 def _with_stable_names(path: Path) -> BytesIO:
-    """A copy of a file of format 1 or 2, which named gatewood's classes by their modules."""
+    """A copy of an earlier file, in which lists stand for the classes that have moved or changed."""
     copy = BytesIO()
     with ZipFile(path) as old, ZipFile(copy, "w") as new:
         for name in old.namelist():
@@ -105,6 +106,6 @@ def _scikit_learn_of(path: Path) -> str | None:
         with ZipFile(path) as archive:
             if archive.testzip() is None:
                 json.loads(archive.read(SCHEMA), object_hook=note)
-    except (BadZipFile, KeyError, TypeError, ValueError):
+    except BadZipFile, KeyError, TypeError, ValueError:
         return None
     return versions[0] if versions else None

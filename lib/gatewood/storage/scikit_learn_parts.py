@@ -9,7 +9,7 @@ _ALLOWED = {
     "numpy": "dtype mean",
     "scipy._lib.array_api_compat.numpy._aliases": "asarray",
     "scipy._external.array_api_compat.numpy._aliases": "asarray",
-    "scipy.interpolate._bsplines": "BSpline",
+    "scipy.interpolate._bsplines": "BSpline _BSpline",
     "sklearn._loss.loss": "HalfTweedieLossIdentity",
     "sklearn.calibration": "_CalibratedClassifier _SigmoidCalibration _TemperatureScaling",
     "sklearn.ensemble._hist_gradient_boosting.predictor": "TreePredictor",
@@ -19,6 +19,7 @@ _ALLOWED = {
     "sklearn.gaussian_process.kernels": (
         "ConstantKernel DotProduct Matern Product RBF RationalQuadratic Sum WhiteKernel"
     ),
+    "sklearn.impute._iterative": "_ImputerTriplet",
     "sklearn.metrics._scorer": "_PassthroughScorer",
     "sklearn.model_selection._split": (
         "KFold StratifiedKFold GroupKFold StratifiedGroupKFold LeaveOneGroupOut PredefinedSplit"

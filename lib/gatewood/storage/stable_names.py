@@ -13,9 +13,15 @@ from sklearn.pipeline import Pipeline
 
 from gatewood.compiled.packed import PackedTrees
 from gatewood.recurrent import Cell
-from gatewood.storage import forest_formats, recurrent_formats, scikit_learn_parts, table_formats
+from gatewood.storage import (
+    forest_formats,
+    recurrent_formats,
+    scikit_learn_formats,
+    scikit_learn_parts,
+    table_formats,
+)
 
-FORMAT, MARK = 3, "<gatewood>"
+FORMAT, MARK, OLD_TREE = 3, "<gatewood>", "scikit-learn's tree"
 FAMILIES: list[Any] = [forest_formats, recurrent_formats, table_formats]
 CLASSES = {name: kind for family in FAMILIES for name, kind in family.CLASSES.items()}
 NAMES = {kind: name for name, kind in CLASSES.items()}
@@ -40,13 +46,17 @@ def to_named(thing: Any) -> Any:
 def from_named(thing: Any, number: int) -> Any:
     """The reverse, for a file of this format. Trees are checked as they are built."""
     if not (type(thing) is list and len(thing) == 3 and type(thing[0]) is str and thing[0] == MARK):
+        thing = _map_parts(lambda part: from_named(part, number), thing)
+        scikit_learn_formats.fill_in(thing)
         scikit_learn_parts.check_trees(thing)
-        return _map_parts(lambda part: from_named(part, number), thing)
+        return thing
     name, state = thing[1], from_named(thing[2], number)
     if state is None:
         return CLASSES[name]
     if name == "Pipeline":
         return Pipeline(state["steps"], verbose=state["verbose"])
+    if name == OLD_TREE:
+        return scikit_learn_formats.new_tree(*state)
     for family in FAMILIES if number < FORMAT else ():
         if name in family.CLASSES:
             state = family.upgrade(name, state)
@@ -58,18 +68,19 @@ def from_named(thing: Any, number: int) -> Any:
 
 
 def named_node(node: dict[str, Any]) -> dict[str, Any]:
-    """An entry of a skops schema. If it is an object of gatewood's, the list that stands for it."""
-    if not str(node.get("__module__")).startswith("gatewood."):
-        return node
-    plain = {
-        "__module__": "builtins",
-        "__class__": "str",
-        "__loader__": "JsonNode",
-        "is_json": True,
-    }
-    words = [plain | {"content": json.dumps(word)} for word in (MARK, node["__class__"])]
+    """An entry of an earlier skops schema, or the list for one that skops can no longer build."""
     as_list = {"__module__": "builtins", "__class__": "list", "__loader__": "ListNode"}
-    return node | as_list | {"content": [*words, node["content"]]}
+    if scikit_learn_formats.is_old_tree(node):
+        name, state = OLD_TREE, as_list | {"content": [node["__reduce__"]["args"], node["content"]]}
+    elif str(node.get("__module__")).startswith("gatewood."):
+        name, state = node["__class__"], node["content"]
+    elif (module := str(node.get("__module__"))) in scikit_learn_formats.MOVED:
+        return node | {"__module__": scikit_learn_formats.MOVED[module]}
+    else:
+        return node
+    text = {"__module__": "builtins", "__class__": "str", "__loader__": "JsonNode", "is_json": True}
+    words = [text | {"content": json.dumps(word)} for word in (MARK, name)]
+    return node | as_list | {"content": [*words, state]}
 
 
 def _map_parts(function: Callable[[Any], Any], thing: Any) -> Any:
