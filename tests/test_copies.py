@@ -1,6 +1,5 @@
 """A reader's folder: fresh, upgraded, and reopened."""
 
-import os
 import shutil
 import subprocess
 import sys
@@ -115,8 +114,7 @@ def test_a_later_revision_keeps_every_kind_of_answer(tmp_path):
 
 def test_progress_outlives_the_kernel(tmp_path):
     def python(*words):
-        options = {"cwd": tmp_path, "env": os.environ | {"PYTHONUTF8": "1"}, "encoding": "utf-8"}
-        return subprocess.check_output([sys.executable, *words], **options)
+        return subprocess.check_output([sys.executable, *words], cwd=tmp_path, text=True)
 
     with pytest.raises(SystemExit, match="no record"):
         main(["progress", str(tmp_path)])

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-import sklearn
 from gatewood import (
     CompletelyRandomForest,
     CompletelyRandomForestRegressor,
@@ -164,8 +163,7 @@ def test_plain_and_compiled_completely_random_trees_grow_alike():
 def test_a_tree_for_numbers_equals_scikit_learns(seed, n_targets, leaf, weighted):
     random = np.random.default_rng(seed)
     X, y = random.integers(40, size=(400, 3)).astype(float), random.normal(size=(400, n_targets))
-    if not sklearn.__version__.startswith("1.7"):  # which can miss the best split beside NaN
-        X[random.random(X.shape) < 0.1] = np.nan
+    X[random.random(X.shape) < 0.1] = np.nan
     y, weights = y / y.std(axis=0), random.uniform(0.1, 3, 400) if weighted else None
     settings = {"max_depth": 2, "min_samples_leaf": leaf}
     ours = RandomForestRegressor(1, max_features=None, bootstrap=False, **settings).fit(

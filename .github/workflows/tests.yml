@@ -11,11 +11,10 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { os: ubuntu-latest, python: "3.11", versions: lowest-direct }
-          - { os: ubuntu-latest, python: "3.13", versions: highest }
-          - { os: windows-latest, python: "3.13", versions: highest, only: not browser }
-          - { os: macos-latest, python: "3.13", versions: highest, only: not browser }
-          - { os: macos-15-intel, python: "3.13", versions: highest, only: not browser }
+          - { os: ubuntu-latest, versions: lowest-direct }
+          - { os: ubuntu-latest, versions: highest }
+          - { os: windows-latest, versions: highest, only: not browser }
+          - { os: macos-latest, versions: highest, only: not browser }
     runs-on: ${{ matrix.os }}
     timeout-minutes: 40
     env:
@@ -24,7 +23,10 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
-          python-version: ${{ matrix.python }}
+          python-version-file: .python-version
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 26
       - run: pip install uv
       - run: uv run pytest -m "${{ matrix.only }}"
         shell: bash
@@ -33,12 +35,12 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        platform: [x86_64-pc-windows-msvc, aarch64-apple-darwin, x86_64-apple-darwin]
+        platform: [x86_64-pc-windows-msvc, aarch64-apple-darwin]
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.13"
+          python-version-file: .python-version
       - run: pip install uv && uv lock
       - run: uv sync --dry-run --no-dev --no-install-project --no-build --python-platform ${{ matrix.platform }}

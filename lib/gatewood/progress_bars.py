@@ -4,11 +4,8 @@ import os
 import sys
 from collections.abc import Generator, Iterable
 from contextvars import ContextVar
-from typing import TypeVar
 
 from tqdm import tqdm
-
-Item = TypeVar("Item")
 
 SECONDS_BEFORE_SHOWING = 2.0
 _outer_bar: ContextVar[tqdm | None] = ContextVar("outer_bar", default=None)
@@ -36,9 +33,7 @@ class _NotebookLine:
             self.handle.display(shown, raw=True)
 
 
-def progress(
-    items: Iterable[Item], label: str, total: int | None = None
-) -> Generator[Item, None, None]:
+def progress[Item](items: Iterable[Item], label: str, total: int | None = None) -> Generator[Item]:
     """Yield ``items``, with one line of progress once the work has proved to be long.
 
     A loop inside another reports on the outer loop's line.

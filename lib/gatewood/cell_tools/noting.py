@@ -18,7 +18,7 @@ class Later:
     def __init__(self, notes: list, in_loop: bool) -> None:
         self.notes, self.in_loop = notes, in_loop
 
-    def note(self, function: Callable, *operands: Any) -> "Later":
+    def note(self, function: Callable, *operands: Any) -> Later:
         result = Later(self.notes, any(isinstance(a, Later) and a.in_loop for a in operands))
         if function is np.matmul and result.in_loop:
             function = np.ndarray.dot  # the same for two matrices, and it starts sooner
@@ -31,10 +31,10 @@ class Later:
     __matmul__ = _noted(np.matmul)[0]
     T = property(lambda self: self.note(attrgetter("T"), self))
 
-    def __pow__(self, power: int) -> "Later":
+    def __pow__(self, power: int) -> Later:
         return self if power == 1 else self * self ** (power - 1)
 
-    def __array_ufunc__(self, function: np.ufunc, method: str, *operands: Any) -> "Later":
+    def __array_ufunc__(self, function: np.ufunc, method: str, *operands: Any) -> Later:
         return self.note(function, *operands)
 
 

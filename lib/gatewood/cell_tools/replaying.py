@@ -65,7 +65,7 @@ class Loop:
 
         held = {self.named[name]: (pin, ~np.isnan(pin)) for name, pin in pins.items()}
         calls = [
-            map(partial(_pinned, f, *held[out]) if out in held else f, *arguments(rows))
+            map(partial(_pinned, f, *held[out]) if out in held else f, *arguments(rows))  # noqa: B912
             for f, arguments, out in self.calls
         ]
         for _ in zip(*calls, strict=False):  # each turn makes every call once: one step

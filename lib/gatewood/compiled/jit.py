@@ -30,7 +30,7 @@ def run(
     steps: float,
     n_jobs: int | None,
     label: str,
-) -> Generator[Any, None, None]:
+) -> Generator[Any]:
     """Yield ``function(*task)`` for each task, in order, on joblib's active backend.
 
     ``steps`` estimates the whole job: a very small one stays in this thread.

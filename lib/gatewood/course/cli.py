@@ -7,8 +7,11 @@ from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
+lazy from jupyterlab.labapp import main as jupyter_lab
+
 from gatewood.course.copies import last_chapter, update
 from gatewood.exercises.tutoring.progress import RECORDS, show_progress
+lazy from gatewood.course.refresh import refresh
 
 GENERATORS = {  # command: the module whose write(folder) does it, its extra, and its help
     "slides": ("slides", "teach", "write slides for each chapter, as HTML that needs no network"),
@@ -23,8 +26,6 @@ def start(folder: Path, open_lab: bool, lab_options: Sequence[str]) -> None:
         print(report)
     print(f"The chapters are in {folder.resolve()}")
     if open_lab:
-        from jupyterlab.labapp import main as jupyter_lab
-
         options = [
             f"--LabApp.default_url=/lab/tree/{last_chapter(folder)}",
             "--FileContentsManager.pre_save_hook=gatewood.widgets.stills.keep_stills",
@@ -70,8 +71,6 @@ def main(argv: Sequence[str] | None = None) -> None:
         elif options.command == "progress":
             progress(options.folder)
         elif options.command == "refresh":
-            from gatewood.course.refresh import refresh
-
             for given in options.notebooks:
                 for path in sorted(given.glob("*.ipynb")) if given.is_dir() else [given]:
                     refresh(path)

@@ -147,7 +147,7 @@ def _keep(copy: Path) -> Path:
 def _read(path: Path) -> Any:
     try:
         return nbformat.read(path, as_version=4)
-    except (OSError, ValueError, AttributeError, nbformat.ValidationError):
+    except OSError, ValueError, AttributeError, nbformat.ValidationError:
         return None
 
 

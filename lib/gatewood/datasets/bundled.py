@@ -16,7 +16,7 @@ class Split(NamedTuple):
     X_test: Any
     y_test: Array
 
-    def flat(self) -> "Split":
+    def flat(self) -> Split:
         """The same examples, each laid out as one row of a table."""
         X_train, X_test = (X.reshape(len(X), -1) for X in (self.X_train, self.X_test))
         return self._replace(X_train=X_train, X_test=X_test)

@@ -176,7 +176,7 @@ class GCForestClassifier(ClassifierMixin, BaseEstimator):
         """The scanner's geometry, with each "auto" made a number that suits the input's size."""
         windows = self.windows
         if windows is None and self.layout == "sequence":
-            windows = list(map(min, default_windows(extent), LONGEST_WINDOWS))
+            windows = list(map(min, default_windows(extent), LONGEST_WINDOWS, strict=False))
         smallest = min(check_windows(windows, extent), key=math.prod)
         stride, pool_size, steps = self.stride, self.pool_size, range(1, max(extent) + 1)
         if stride == "auto":

@@ -17,7 +17,7 @@ from gatewood.arrays import Array
 Split = tuple[int, float]  # a feature and a threshold
 
 
-def gini(counts: ArrayLike) -> float:
+def gini(counts: Array | list[int]) -> float:
     """The chance that two rows drawn from a node, with replacement, have different labels."""
     shares = np.asarray(counts) / np.sum(counts)
     return float(1 - shares @ shares)
@@ -81,7 +81,7 @@ def grow_node(X: Array, Y: Array, find_split: Callable, max_depth: float, min_ro
 
 def grow_tree(
     X: Array, Y: Array, find_split: Callable, max_depth: float = math.inf, min_rows: int = 2
-) -> "Tree":
+) -> Tree:
     """A tree as arrays, in which many rows can find their leaves at once."""
     return Tree.from_root(grow_node(X, Y, find_split, max_depth, min_rows))
 

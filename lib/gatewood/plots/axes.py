@@ -36,7 +36,7 @@ class Axes:
         xticks: Mapping[Any, Any] | None = None,
         yticks: Mapping[Any, Any] | None = None,
         grid: bool = True,
-    ) -> "Axes":
+    ) -> Axes:
         """Draw the box, its ticks and its labels. An axis whose label is None gets no ticks."""
         canvas, box = self.canvas, self.box
         if xlabel is not None:
@@ -100,6 +100,7 @@ def ticks(limits: Sequence[float], n_ticks: float, log: bool = False) -> dict[fl
 
 def padded(values: ArrayLike, share: float = 0.06) -> Limits:
     """Limits a little wider than the values."""
+    values = np.asarray(values)
     low, high = float(np.nanmin(values)), float(np.nanmax(values))
     margin = share * (high - low) or 0.5
     return low - margin, high + margin

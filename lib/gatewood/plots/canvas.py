@@ -43,7 +43,7 @@ class Box(NamedTuple):
     def middle(self) -> float:
         return self.y + self.height / 2
 
-    def inset(self, by: float) -> "Box":
+    def inset(self, by: float) -> Box:
         return Box(self.x + by, self.y + by, self.width - 2 * by, self.height - 2 * by)
 
 

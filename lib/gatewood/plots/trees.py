@@ -78,7 +78,7 @@ def split_scores(
         )
         canvas.text(box.centre, 20, f"{short(names[feature], 12)} {sign} {threshold:g}", bold=True)
         canvas.text(box.centre, 40, facts, MUTED, 13)
-        draw_vector(canvas, box, counts, classes, class_colours(len(total)), 0, total.max())
+        draw_vector(canvas, box, counts, classes, class_colours(len(total)), 0, int(total.max()))
     limits = plane.ylim if feature else plane.xlim
     axes = Axes(canvas, Box(520, 205, 320, 150), limits, padded([*curve[1], gini(total)], 0.15))
     axes.frame("threshold", "weighted Gini").line(*curve, MUTED)

@@ -19,7 +19,7 @@ class Control:
         """Every value that it can hold."""
         raise ValueError(f"The values of a {type(self).__name__} control cannot be listed.")
 
-    def only(self, values: Sequence[Any]) -> "Control":
+    def only(self, values: Sequence[Any]) -> Control:
         """The same control, limited to these values."""
         return self
 

@@ -206,7 +206,7 @@ class FilePicker(ipywidgets.VBox):
         }
         try:
             sheet = Sheet(self.path, **options)
-        except (OSError, LookupError, TypeError, ValueError):
+        except OSError, LookupError, TypeError, ValueError:
             return [], ""
         names = [*sheet.columns]
         cells = {

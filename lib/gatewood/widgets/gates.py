@@ -29,7 +29,7 @@ class Reader:
     X: Sequence[Array]
 
     @classmethod
-    def of(cls, model: Any, X: Any) -> "Reader":
+    def of(cls, model: Any, X: Any) -> Reader:
         """From a bare cell, a fitted recurrent estimator, or a pipeline that ends in one."""
         model, X = unwrap(model, first(X))
         model = model if isinstance(model, Cell) else model.portable()

@@ -136,4 +136,5 @@ def _as_share(n_scanned: int, feature: int, value: float) -> float:
 
 def _places(rows: Array, among: Array) -> Array:
     """Each value as its place, from 0 to 1, in its column of the other table."""
-    return np.transpose([*map(np.searchsorted, np.sort(among, axis=0).T, rows.T)]) / len(among)
+    places = map(np.searchsorted, np.sort(among, axis=0).T, rows.T, strict=True)
+    return np.transpose([*places]) / len(among)

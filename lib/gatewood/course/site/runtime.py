@@ -20,7 +20,7 @@ def write(target: Path, cache: Path) -> None:
     npm = shutil.which("npm")
     if npm is None:
         sys.exit(
-            "Building the website needs npm, to fetch Pyodide and the editor. Install Node.js 20 or "
+            "Building the website needs npm, to fetch Pyodide and the editor. Install Node.js 26 or "
             "later, which includes npm, and build again. The course itself does not need it."
         )
     cache.mkdir(parents=True, exist_ok=True)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
-from itertools import islice
+from itertools import batched
 from math import isnan
 from unicodedata import normalize
 
@@ -251,11 +251,11 @@ class Column:
     def _dates(self) -> tuple[Array, Array]:
         """For each value: its date, and whether it is neither a date nor a gap."""
         spelled, parts = map(self._year_first, self.values), []
-        while some := list(islice(spelled, 100_000)):
-            found = pd.to_datetime(some, format="mixed", errors="coerce", utc=True)
+        for some in batched(spelled, 100_000, strict=False):
+            found = pd.to_datetime(list(some), format="mixed", errors="coerce", utc=True)
             parts.append(found.tz_localize(None).as_unit("us").to_numpy())
         dates, is_gap = np.concatenate(parts), self.among(NUMBER_GAPS)
-        dates[is_gap] = np.datetime64("NaT")
+        dates[is_gap] = np.datetime64("NaT", "us")
         return dates, np.isnat(dates) & ~is_gap
 
     def _year_first(self, value: str) -> str:

@@ -6,7 +6,7 @@ from array import array
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from io import BytesIO, StringIO, TextIOWrapper
-from itertools import islice
+from itertools import batched
 from pathlib import Path
 from typing import NamedTuple
 from zipfile import BadZipFile, ZipFile
@@ -77,7 +77,7 @@ def _gather(rows: Rows) -> Grid:
     """A few rows at a time go into NumPy's strings, which take a quarter of the room of Python's."""
     parts, lines, lengths, width = [], array("i"), array("i"), 0
     filled = ((line, row) for line, row in rows if any(map(str.strip, row)))
-    while some := list(islice(filled, 500)):
+    for some in batched(filled, 500, strict=False):
         lines.extend([line for line, _ in some])
         lengths.extend([len(row) for _, row in some])
         check_size(width := max(width, *lengths[-500:]), MAX_COLUMNS, "columns")

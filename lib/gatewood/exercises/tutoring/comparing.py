@@ -55,7 +55,7 @@ def difference(found: Any, wanted: Any, tolerance: float, name: str = "result") 
             is_same = np.isclose(a, b, tolerance, tolerance / 100, equal_nan=True)
         else:
             is_same = np.isclose(a, b, 0, 1e-9) if a.dtype.kind == "f" else np.asarray(a == b)
-    except (TypeError, ValueError):  # it is no array of numbers
+    except TypeError, ValueError:  # it is no array of numbers
         return unlike
     if is_same.all():
         return None
@@ -74,7 +74,7 @@ def like(value: Any, example: Any) -> Any:
     if isinstance(example, tuple | list) and isinstance(value, tuple | list | range | np.ndarray):
         examples = [*example, *example[-1:] * len(value), *[None] * len(value)]
         make: Any = getattr(example, "_make", type(example))
-        return make(map(like, value, examples))
+        return make(map(like, value, examples, strict=False))
     if isinstance(example, np.ndarray | NUMBER):
         array, dtype = np.asarray(value), np.asarray(example).dtype
         with np.errstate(invalid="ignore"):  # NaN has no whole number, so it stays as it is
@@ -89,7 +89,7 @@ def has_types_of(value: Any, example: Any) -> bool:
     if isinstance(example, Mapping):
         return all(has_types_of(value[key], part) for key, part in example.items())
     if isinstance(example, tuple | list):
-        return type(value) is type(example) and all(map(has_types_of, value, example))
+        return type(value) is type(example) and all(map(has_types_of, value, example, strict=False))
     if isinstance(example, np.ndarray | NUMBER):
         kind, is_array = np.asarray(example).dtype.kind, isinstance(value, np.ndarray)
         is_whole_if_needed = kind not in "bi" or np.asarray(value).dtype.kind == kind

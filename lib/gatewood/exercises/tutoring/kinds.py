@@ -106,12 +106,12 @@ class Exercise:
 
     def passes(self, attempt: Function) -> bool:
         """Whether the attempt does as the solution does. It stops at the first failure."""
-        return not any(map(self._difference, self._outcomes(attempt), self._wanted))
+        return not any(map(self._difference, self._outcomes(attempt), self._wanted, strict=False))
 
     def fault(self, attempt: Function) -> Fault | None:
         """What is wrong with the attempt, or None if it is right."""
         found = list(self._outcomes(attempt))
-        differences = list(map(self._difference, found, self._wanted))
+        differences = list(map(self._difference, found, self._wanted, strict=False))
         if not any(differences):
             return self._fault_in_types(found)
         is_empty = all(result is None or result is ... for result, _ in found)
@@ -122,7 +122,8 @@ class Exercise:
         if has_raised:
             reason = describe_error(found[i].result)
         for message, mistake in {**self.mistakes, **transpositions(self.source)}.items():
-            if not any(map(self._difference, found, self._outcomes(self.mistaken(mistake)))):
+            theirs = self._outcomes(self.mistaken(mistake))
+            if not any(map(self._difference, found, theirs, strict=False)):
                 return Fault(f"{reason} {message}" if has_raised else message)
         return Fault(f"{reason} This is the smallest trial that fails:", self._case(i))
 
@@ -176,7 +177,7 @@ class Exercise:
 
     def _are_usable(self, results: list[Any]) -> bool:
         wanted = [result for result, _ in self._wanted]
-        return bool(self.observe) or all(map(has_types_of, results, wanted))
+        return bool(self.observe) or all(map(has_types_of, results, wanted, strict=False))
 
     def _fault_in_types(self, found: list[Outcome]) -> Fault | None:
         """Right values are refused only if they cannot be converted for the chapter's later cells."""
@@ -214,7 +215,7 @@ class BugHunt(Exercise):
         fault = super().fault(attempt)
         if fault and fault.case:
             buggy = self._outcomes(self.mistaken(self.bug))
-            if not any(map(self._difference, self._outcomes(attempt), buggy)):
+            if not any(map(self._difference, self._outcomes(attempt), buggy, strict=False)):
                 return Fault(f"The bug is still there. {fault.reason}", fault.case)
         return fault
 
@@ -271,6 +272,6 @@ class ByHand:
             return isinstance(attempt, str) and attempt.strip().casefold() == value.casefold()
         try:
             a, b = np.squeeze(np.asarray(attempt, float)), np.squeeze(value)
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             return False
         return a.shape == b.shape and bool(np.all(abs(a - b) <= slack * (self.within + 1e-12)))
