@@ -99,7 +99,9 @@ def traits(arguments):
     """What an answer could wrongly rely on: types, shapes, lengths that are equal, and signs."""
     found, lengths = {}, {}
     for name, value in arguments.items():
-        inner = parts(value) if isinstance(value, dict) else None
+        inner = None
+        if isinstance(value, dict):  # a dict within it has no traits, and there may be thousands
+            inner = parts({key: part for key, part in value.items() if not isinstance(part, dict)})
         for key, part in (inner or {"": value}).items():
             if isinstance(part, np.ndarray | np.number | int | float):
                 found[f"the number of axes of {name}{key}"] = np.ndim(part)
