@@ -70,6 +70,8 @@ def test_files_with_parts_of_an_earlier_scikit_learn_open_and_save_again(version
     for own in model, gw.load(path):
         np.testing.assert_allclose(own.predict_proba(X), expected, atol=1e-6)
     assert repr(clone(model)) == repr(model)
+    sgd = model[-1].learners[-1]  # it was a PassiveAggressiveClassifier, with a squared loss
+    assert (sgd.loss, sgd.learning_rate, sgd.eta0) == ("hinge", "pa2", 0.3)
 
 
 def test_foreign_learners_splitters_and_object_labels(path):

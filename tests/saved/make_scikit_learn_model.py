@@ -8,6 +8,7 @@ from pathlib import Path
 import gatewood as gw
 import numpy as np
 import sklearn
+from sklearn import linear_model
 from sklearn.ensemble import GradientBoostingClassifier, RandomForestClassifier
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression, LogisticRegressionCV, RidgeClassifier
@@ -18,7 +19,8 @@ if __name__ == "__main__":
     y, X[::7, 1] = X.sum(axis=1) > 1.5, np.nan
     trees = RandomForestClassifier(2), GradientBoostingClassifier(n_estimators=2)
     lines = LogisticRegression(), LogisticRegressionCV(Cs=2, cv=2), RidgeClassifier()
-    cascade = gw.CascadeForestClassifier(learners=[*trees, *lines], cv=2, max_levels=1)
+    removed = linear_model.PassiveAggressiveClassifier(C=0.3, loss="squared_hinge")
+    cascade = gw.CascadeForestClassifier(learners=[*trees, *lines, removed], cv=2, max_levels=1)
     model, folder = (
         make_pipeline(SimpleImputer(), cascade),
         Path(__file__).with_name("scikit_learn"),

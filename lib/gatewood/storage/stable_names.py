@@ -21,7 +21,7 @@ from gatewood.storage import (
     table_formats,
 )
 
-FORMAT, MARK, OLD_TREE = 3, "<gatewood>", "scikit-learn's tree"
+FORMAT, MARK = 3, "<gatewood>"
 FAMILIES: list[Any] = [forest_formats, recurrent_formats, table_formats]
 CLASSES = {name: kind for family in FAMILIES for name, kind in family.CLASSES.items()}
 NAMES = {kind: name for name, kind in CLASSES.items()}
@@ -55,8 +55,8 @@ def from_named(thing: Any, number: int) -> Any:
         return CLASSES[name]
     if name == "Pipeline":
         return Pipeline(state["steps"], verbose=state["verbose"])
-    if name == OLD_TREE:
-        return scikit_learn_formats.new_tree(*state)
+    if name in scikit_learn_formats.REBUILT:
+        return scikit_learn_formats.REBUILT[name](state)
     for family in FAMILIES if number < FORMAT else ():
         if name in family.CLASSES:
             state = family.upgrade(name, state)
@@ -70,14 +70,14 @@ def from_named(thing: Any, number: int) -> Any:
 def named_node(node: dict[str, Any]) -> dict[str, Any]:
     """An entry of an earlier skops schema, or the list for one that skops can no longer build."""
     as_list = {"__module__": "builtins", "__class__": "list", "__loader__": "ListNode"}
-    if scikit_learn_formats.is_old_tree(node):
-        name, state = OLD_TREE, as_list | {"content": [node["__reduce__"]["args"], node["content"]]}
-    elif str(node.get("__module__")).startswith("gatewood."):
-        name, state = node["__class__"], node["content"]
-    elif (module := str(node.get("__module__"))) in scikit_learn_formats.MOVED:
+    module, name, state = str(node.get("__module__")), node.get("__class__"), node.get("content")
+    if module in scikit_learn_formats.MOVED:
         return node | {"__module__": scikit_learn_formats.MOVED[module]}
-    else:
+    if scikit_learn_formats.is_old_tree(node):
+        state = as_list | {"content": [node["__reduce__"]["args"], state]}
+    elif module != scikit_learn_formats.REMOVED and not module.startswith("gatewood."):
         return node
+    name = name if module.startswith("gatewood.") else f"scikit-learn {name}"
     text = {"__module__": "builtins", "__class__": "str", "__loader__": "JsonNode", "is_json": True}
     words = [text | {"content": json.dumps(word)} for word in (MARK, name)]
     return node | as_list | {"content": [*words, state]}
